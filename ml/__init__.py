@@ -1,0 +1,1 @@
+"""The science: arrays in, dataclasses out. No Django, no Celery."""

@@ -1,0 +1,1 @@
+"""What both networks share: the training loop, metrics, Grad-CAM and the model file."""

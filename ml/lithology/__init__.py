@@ -1,0 +1,1 @@
+"""Rock from drill-string vibration."""

@@ -1,0 +1,1 @@
+"""Pressure transient analysis: the network proposes, the physics checks."""

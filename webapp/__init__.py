@@ -1,0 +1,1 @@
+"""The Django project, with one small app per subject."""

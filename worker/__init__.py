@@ -1,0 +1,1 @@
+"""The command line, the job bodies, and the processes that run them."""

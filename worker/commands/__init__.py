@@ -1,0 +1,1 @@
+"""Commands that run before Django starts. Each module has a `main(argv) -> int`."""
