@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """What the user gave cannot be used. The message names the cause and what to do, and is shown as it is."""
+    """What the user gave cannot be used. The message, shown as it is, names the cause and what to do."""
