@@ -1,0 +1,1 @@
+"""Analytical responses in Laplace space. Any well combines with any reservoir and any boundary."""
