@@ -46,6 +46,7 @@ class WellTest:
     completion: Completion | None = None
     pressure_in_pa: bool = True
     pressure_is_absolute: bool = True  # false where the file held only the change
+    start_pressure_known: bool = True  # false where the gauge missed the start; it is then the first reading
     assumptions: tuple[str, ...] = ()  # sentences for the user, such as where the producing time came from
 
     @property
