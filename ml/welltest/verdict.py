@@ -1,0 +1,187 @@
+"""Whether the best fit deserves belief, in plain words."""
+
+import math
+
+import numpy as np
+
+from ml.formats.units import HOUR
+from ml.types import Floats
+from ml.welltest.curve import Points
+from ml.welltest.derivative import Bourdet
+from ml.welltest.fit import Fit
+from ml.welltest.history import fitted_change
+from ml.welltest.ranking import Ranked
+from ml.welltest.result import TITLES, Model, Verdict
+from ml.welltest.well_test import WellTest
+from ml.welltest.wording import listed
+
+Finding = tuple[Verdict, tuple[str, ...]]
+
+FEWEST_POINTS = 10
+WORST_MISFIT = 0.2
+CONFIDENT = 0.75
+RIVAL = 0.08
+EXTENSIONS = (1.5, 2, 3, 5, 10, 20, 50, 100)  # times the period's length
+SEPARATED = 0.25  # the relative difference of two derivatives that a gauge can tell
+
+
+def too_few(count: int) -> Finding:
+    return "too-short", (
+        f"This period has only {count} usable readings, and naming a model takes at least {FEWEST_POINTS}.",
+    )
+
+
+def judge(ranked: list[Ranked], points: Points, test: WellTest) -> Finding:
+    """The verdict on the first of `ranked`, which is the engineer's choice if there was one."""
+    best = ranked[0].fit
+    fitted = change_of(best, points)
+    return (
+        _no_signal(points)
+        or _wrong_way(points, fitted, test)
+        or _only_storage(points)
+        or _poor_fit(best, points)
+        or _unfinished(best, points)
+        or _rivalled(ranked, points, test)
+        or _unknown_flow(best.model, test)
+        or ("matched", (f"The data match {_named(best.model)}.", _closeness(best, points)))
+    )
+
+
+def change_of(fit: Fit, points: Points) -> Floats:
+    return fitted_change(fit.model, fit.shape, points.steps, points.elapsed) + fit.offset
+
+
+def misfit(fit: Fit, points: Points) -> float:
+    """The root mean square relative error of the derivative, beyond what scatter explains, per log time."""
+    logs = np.log(points.elapsed)
+    bourdet = Bourdet(points.elapsed, logs, 0.35)
+    measured, fitted = bourdet(points.change), bourdet(change_of(fit, points))
+    scatter = points.noise * np.sqrt(bourdet(np.eye(len(logs))) ** 2 @ (1 / points.readings))
+    size = (np.abs(measured) + np.abs(fitted)) / 2
+    errors = (measured - fitted) / (np.maximum(size, 0.3 * np.median(size)) + 4 * scatter + 1e-12)
+    return math.sqrt(np.average(errors**2, weights=np.gradient(logs).clip(0.0, 1.0)))
+
+
+def _no_signal(points: Points) -> Finding | None:
+    third = max(len(points.change) // 3, 1)
+    trend = np.median(points.change[-third:]) - np.median(points.change[:third])
+    if abs(trend) > 4 * points.noise + 1e-9:
+        return None
+    return "no-match", (
+        "The pressure moves no more than the gauge's own noise, so there is no transient to interpret.",
+        "Check that the rate really changed at the start of this period.",
+    )
+
+
+def _wrong_way(points: Points, fitted: Floats, test: WellTest) -> Finding | None:
+    """No reservoir takes back a pressure change by itself, though an earlier rate can."""
+    error = points.noise / np.sqrt(points.readings)
+    peak = int(np.argmax(points.change - 3 * error))
+    retreat = points.change[peak] - points.change[-1] - max(fitted[peak] - fitted[-1], 0.0)
+    if retreat < 4 * math.hypot(error[peak], error[-1]) + 0.002:
+        return None
+    moves = "falls" if test.kind in ("buildup", "injection") else "rises"
+    return "no-match", (
+        f"The pressure {moves} after {_hours(points.elapsed[peak] * points.duration)}, which no reservoir "
+        f"model does in this {test.kind}.",
+        "Look for a leak, a change of rate, a neighbouring well or gauge drift, or exclude that stretch.",
+    )
+
+
+def _only_storage(points: Points) -> Finding | None:
+    """The pressure is a straight line in time, which says nothing of the rock."""
+    line = np.polynomial.Polynomial.fit(points.elapsed, points.change, 1)
+    if np.sqrt(np.mean((line(points.elapsed) - points.change) ** 2)) > max(0.004, 1.5 * points.noise):
+        return None
+    return "too-short", (
+        "The pressure changes at a steady pace throughout, which is wellbore storage alone.",
+        "The reservoir shows only about a decade and a half after the unit slope ends: test at least 50 "
+        "times as long, or shut the well in downhole.",
+    )
+
+
+def _poor_fit(fit: Fit, points: Points) -> Finding | None:
+    if misfit(fit, points) < WORST_MISFIT:
+        return None
+    return "no-match", (
+        f"The fit of {_named(fit.model)} is poor. {_closeness(fit, points)}",
+        "Check the start of the period and the rates, and exclude any disturbed stretch.",
+    )
+
+
+def _unfinished(fit: Fit, points: Points) -> Finding | None:
+    decades = math.log10(points.elapsed[-1] / points.elapsed[0])
+    if decades < 1.3:
+        return "too-short", (
+            f"The readings span only {decades:.1f} decades of time, and a model needs two or so.",
+        )
+    # Storage supplies C dp/dt of the rate, and that share falls about as 1 / t.
+    before, last = fitted_change(fit.model, fit.shape, points.steps, np.array([0.95, 1.0]))
+    afterflow = math.exp(fit.shape["storage_time"] - fit.shape["amplitude"]) * (last - before) / 0.05
+    if afterflow > 0.05:
+        return "too-short", (
+            f"Wellbore storage still supplies {min(afterflow, 1):.0%} of the rate, and hides the reservoir.",
+            f"Run the test at least {max(3, round(afterflow * 50))} times as long.",
+        )
+    if math.sqrt(fit.covariance[0, 0]) > 0.4:
+        return "too-short", (
+            f"The data look most like {_named(fit.model)}, but show no radial flow to fix the permeability.",
+        )
+    return None
+
+
+def _rivalled(ranked: list[Ranked], points: Points, test: WellTest) -> Finding | None:
+    first, *others = ranked
+    if first.probability >= CONFIDENT:
+        return None
+    rivals = [entry for entry in others[:3] if entry.probability >= RIVAL] or others[:1]
+    chances = [f"{_named(entry.fit.model)} ({entry.probability:.0%})" for entry in (first, *rivals)]
+    return "ambiguous", (
+        f"The data leave more than one model open: {listed(chances)}.",
+        *(_separation(first.fit, rival.fit, points, test) for rival in rivals),
+    )
+
+
+def _separation(first: Fit, rival: Fit, points: Points, test: WellTest) -> str:
+    """Carry both fits forward until their derivatives part."""
+    times = np.outer(EXTENSIONS, [0.8, 1.0]).ravel()
+    one, other = (np.diff(fitted_change(f.model, f.shape, points.steps, times))[::2] for f in (first, rival))
+    visible = 0.05 * 0.11 * math.exp(first.shape["amplitude"]) + points.noise / math.sqrt(points.readings[-1])
+    apart = np.abs(one - other) > np.maximum(SEPARATED * np.maximum(np.abs(one), np.abs(other)), visible)
+    period = "shut-in" if test.kind in ("buildup", "falloff") else "flow"
+    if not apart.any():
+        return (
+            f"A longer {period} would not tell it from {_named(rival.model)}. Use what is known of the "
+            "well and the geology, or record the early pressures more closely."
+        )
+    factor = EXTENSIONS[int(apart.argmax())]
+    return (
+        f"A {period} of about {_hours(factor * points.duration)}, {factor:g} times as long, would tell it "
+        f"from {_named(rival.model)}."
+    )
+
+
+def _unknown_flow(model: Model, test: WellTest) -> Finding | None:
+    if test.producing_time_known or (
+        model.boundary == "infinite" and not model.reservoir.startswith("composite")
+    ):
+        return None
+    return "ambiguous", (
+        f"The data look like {_named(model)}, but the producing time is not known.",
+        "The flow before a shut-in bends the derivative as a boundary does. Give the rates to be sure.",
+    )
+
+
+def _closeness(fit: Fit, points: Points) -> str:
+    return (
+        f"The fitted derivative is typically within {max(misfit(fit, points), 0.01):.0%} of the measured one."
+    )
+
+
+def _named(model: Model) -> str:
+    titles = [TITLES[part] for part in model.features] or ["vertical well, homogeneous reservoir"]
+    return f'"{", ".join(titles)}"'
+
+
+def _hours(seconds: float) -> str:
+    return f"{float(f'{seconds / HOUR:.2g}'):,g} h"
