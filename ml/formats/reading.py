@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from ml.types import Floats
 
@@ -18,6 +18,7 @@ class Rates:
     rate: Floats  # m3/s as signed in the file, or the file's own numbers if `unit_known` is false
     unit_known: bool = True
     origin: datetime | None = None  # the moment of the first row, if the file has dates
+    first_elapsed: float = 0.0  # what a column of elapsed time reads in the first row
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Gauge:
     origin: datetime | None = None
     is_change: bool = False  # the file holds pressure change against elapsed time, not pressure
     rates: Rates | None = None  # from a rate column of the same file
+    first_elapsed: float = 0.0  # what a column of elapsed time reads in the first row
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,13 @@ class Vibration:
 
 @dataclass(frozen=True)
 class Drilling:
-    curves: Mapping[str, Floats]  # by role: time, depth, bit_depth, rop, rpm, weight_on_bit, ...
+    """Rows in order of time, or of depth where there is no time. NaN where a value is missing."""
+
+    # By role: time, depth, bit_depth, rop, rpm (in rev/s), weight_on_bit, torque, hookload, flow, standpipe.
+    curves: Mapping[str, Floats]
     origin: datetime | None = None
+    unstated: tuple[str, ...] = ()  # the curves that hold the file's own numbers, for want of a unit
+    lithology: tuple[str, ...] = ()  # a description for each row, if the file has them
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,7 @@ class Question:
     text: str
     choices: tuple[tuple[str, str], ...] = ()  # value and label; none where the answer is typed
     multiple: bool = False
+    chosen: tuple[str, ...] = ()  # the values that this reading used
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,19 @@ class Summary:
     notes: tuple[str, ...] = ()
     first_lines: tuple[str, ...] = ()
     layout: str = ""  # equal for files from the same tool, so that an answer can be remembered
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> "Summary":
+        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
+        fields = {name: _tuples(value) for name, value in values.items()}
+        parts = {"columns": Column, "questions": Question, "settings": Question, "left_out": LeftOut}
+        for name, part in parts.items():
+            fields[name] = tuple(part(**{k: _tuples(v) for k, v in item.items()}) for item in values[name])
+        return cls(**fields)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True)

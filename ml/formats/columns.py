@@ -1,0 +1,189 @@
+"""A table's columns with what each holds, and their values as numbers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+import numpy as np
+
+from ml.errors import InputError
+from ml.formats import units
+from ml.formats.cells import Cells, Mask, filled, is_text, join, matches, texts
+from ml.formats.dates import is_stamp
+from ml.formats.findings import Findings, pick
+from ml.formats.grid import BLANK, is_value
+from ml.formats.headings import DIMENSIONS, Heading, heading
+from ml.formats.limits import MAX_ROWS
+from ml.formats.numbers import Mark, shown_mark, to_numbers, unit_in_cells
+from ml.formats.reading import Question
+from ml.formats.table import Table
+from ml.formats.units import Unit
+from ml.types import Floats
+
+Content = Literal["numbers", "stamps", "words", "nothing"]
+
+NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.9, -9999.99, -99999.0, -999999.0)
+_NULLS_IF_ALONE = (
+    999.25,
+    9999.0,
+    9999.9,
+    9999.99,
+    99999.0,
+    99999.9,
+    999999.0,
+    65535.0,
+    -32768.0,
+    -99.0,
+    -99.9,
+    -99.99,
+)
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column."""
+
+    index: int
+    heading: Heading
+    content: Content
+    sample: Cells
+    unit_in_cells: str = ""
+
+    @property
+    def role(self) -> str:
+        return self.heading.role
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+
+class Columns:
+    def __init__(self, table: Table, findings: Findings) -> None:
+        self.table, self.findings = table, findings
+        self.fields = [
+            _field(i, *pair) for i, pair in enumerate(zip(table.headings, table.sample, strict=True))
+        ]
+        shown = [shown_mark(field.sample) for field in self.fields if field.content == "numbers"]
+        self._mark = max(filter(None, shown), key=shown.count, default=None)
+        self._marks: dict[int, Mark] = {}
+
+    def having(self, *roles: str) -> list[Field]:
+        """The columns of numbers with the first of `roles` that any has."""
+        for role in roles:
+            if found := [f for f in self.fields if f.role == role and f.content == "numbers"]:
+                return found
+        return []
+
+    def named(self, name: str) -> Field:
+        return self.fields[pick(name, [field.name for field in self.fields], "column")]
+
+    def choose(self, name: str, text: str, likely: list[Field], others: Sequence[Field] = ()) -> Field:
+        """The column in the input `name`, or the first likely one, with a question if it has rivals."""
+        given = getattr(self.findings.inputs, name)
+        chosen = self.named(given) if given else likely[0]
+        names = dict.fromkeys(field.name for field in (*likely, *others, chosen))
+        if len(names) > 1:
+            choices = tuple((choice, choice) for choice in names)
+            self.findings.offer(Question(name, text, choices, chosen=(chosen.name,)), ask=len(likely) > 1)
+        return chosen
+
+    def use(self, field: Field, role: str, unit: Unit | None) -> None:
+        self.findings.used[field.index] = role, unit.name if unit else None
+
+    def stated_unit(self, field: Field, dimension: str) -> Unit | None:
+        """From the heading, or from a line of the title such as "Pressure unit: psia"."""
+        if field.heading.unit_text:
+            return field.heading.unit(dimension)
+        for line in self.table.title:
+            match = re.search(
+                r"(?i)(.*?)\b(?:units?|uom|einheit|unidad|unité)\b(.*?)[\s:=,;]+(\S.*?)[\s,;]*$", line
+            )
+            about = DIMENSIONS.get(heading(match[1] + match[2]).role, dimension) if match else None
+            if match and about == dimension:
+                for text in (match[3], *re.split(r"[\s:=,;]+", match[3])):
+                    if unit := units.find(text, dimension):
+                        return unit
+        return None
+
+    def load(self, fields: Sequence[Field]) -> dict[int, Cells]:
+        """Whole columns, by position."""
+        indices = list(dict.fromkeys(field.index for field in fields))
+        batches, rows = [], 0
+        for batch in self.table.batches(indices):
+            batches.append(batch)
+            if (rows := rows + len(batch[0])) > MAX_ROWS:
+                raise InputError(
+                    f"The table is over the limit of {MAX_ROWS:,} rows. Split it into shorter records."
+                )
+        if not rows:
+            raise InputError("The table has headings but no rows. Export it again.")
+        return {index: join(pieces) for index, *pieces in zip(indices, *batches, strict=True)}
+
+    def numbers(self, field: Field, cells: Cells) -> Floats:
+        """NaN where a cell holds no number, or one that the file declares to be null."""
+        if is_text(cells) and field.index not in self._marks:
+            self._marks[field.index] = self._decimal_mark(field, cells)
+        values = to_numbers(cells, self._marks.get(field.index, "point"), field.unit_in_cells)
+        values[~(np.abs(values) < 1e29) | np.isin(values, self.table.nulls)] = np.nan
+        return values
+
+    def measurements(self, field: Field, cells: Cells) -> Floats:
+        """Numbers without the markers, such as -999, that instruments write for a missing value."""
+        values = self.numbers(field, cells)
+        values[np.isin(values, NULLS)] = np.nan
+        suspect = np.isin(values, _NULLS_IF_ALONE)
+        for marker in np.unique(values[suspect]):
+            if field.role != "rate" and not np.any(np.abs(values[~suspect] / marker - 1) < 0.1):
+                values[values == marker] = np.nan
+        return values
+
+    def _decimal_mark(self, field: Field, cells: Cells) -> Mark:
+        """A column's own numbers decide first, then the rest of the file."""
+        given = cast(Mark | None, self.findings.inputs.decimal_mark)
+        if shown := shown_mark(cells[:500]) or shown_mark(cells):
+            return shown
+        unsure = np.flatnonzero(matches(cells, r"\d[.,]\d{3}"))
+        if not len(unsure):
+            return self._mark or "point"
+        example = texts(cells[unsure[0] : unsure[0] + 1])[0]
+        mark = given or self._mark or ("comma" if "," in example else "point")
+        text = f'In "{field.name}", {example} could hold decimals or thousands. Which is the decimal mark?'
+        choices = (("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5"))
+        is_open = self._mark is None if "," in example else self._mark == "comma"
+        self.findings.offer(Question("decimal_mark", text, choices, chosen=(mark,)), is_open)
+        return mark
+
+    def count_rows(self, placed: Mask, valued: Mask, what: str, cells: Cells) -> None:
+        """Count the data rows, and those of them that have no place in time or depth."""
+        within = np.arange(len(placed)) <= np.flatnonzero(placed).max(initial=-1)
+        lost = ~placed & valued & within
+        self.findings.rows += int(placed.sum() + lost.sum())
+        self.findings.left_out[f"No readable {what}"] += int(lost.sum())
+        if not placed.all() and len(other := np.flatnonzero(~placed & ~lost & filled(cells))):
+            example = texts(cells[other[0] : other[0] + 1])[0][:40]
+            self.findings.note(
+                f'Lines that are not data were passed over: {len(other):,}, such as "{example}".'
+            )
+
+
+def _field(index: int, column: Heading, sample: Cells) -> Field:
+    if unit := unit_in_cells(sample):
+        column = replace(heading(column.name if column.words else "", unit), name=column.name)
+    content = _content(sample)
+    if content == "nothing" and column.role in DIMENSIONS and column.role != "time":
+        content = "numbers"  # its values may start further down
+    return Field(index, column, content, sample, unit)
+
+
+def _content(sample: Cells) -> Content:
+    if not is_text(sample):
+        return "stamps" if sample.dtype.kind == "M" else "numbers"
+    cells = [text for text in texts(sample) if text]
+    cells = [text for text in cells[:: len(cells) // 40 + 1] if not BLANK.fullmatch(text)]
+    if not cells:
+        return "nothing"
+    if sum(map(is_stamp, cells)) > len(cells) / 2:
+        return "stamps"
+    return "numbers" if sum(map(is_value, cells)) >= len(cells) / 2 else "words"

@@ -1,0 +1,159 @@
+"""Find the table among the first rows of a text file or a sheet: where its data start, and its headings."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+from ml.errors import InputError
+from ml.formats.dates import is_stamp
+from ml.formats.headings import Heading, distinct, heading, is_unit
+from ml.formats.numbers import NUMBER, unit_after_number
+
+Row = list[str]
+
+BLANK = re.compile(
+    r"(?i)|[-–—*?.=_#]+|[-+]?(nan|inf)|n/?a|n\.a\.|nat|null|none|nil|err(or)?|missing|#.+[!?aA]"
+)
+_DIGITS = str.maketrans("23456789", "11111111")
+
+
+@dataclass(frozen=True)
+class Layout:
+    headings: tuple[Heading, ...]
+    header_row: int  # the rows above it are the title
+    first_row: int
+    width: int  # of most data rows
+
+
+def is_value(cell: str) -> bool:
+    return _is_value(cell.strip()[:60].translate(_DIGITS))
+
+
+@lru_cache(maxsize=8192)
+def _is_value(shape: str) -> bool:
+    return bool(NUMBER.fullmatch(shape) or is_stamp(shape) or unit_after_number(shape))
+
+
+def value_columns(row: Row) -> frozenset[int]:
+    return frozenset(i for i, cell in enumerate(row) if is_value(cell))
+
+
+def find_layout(rows: list[Row], spaced: bool = False) -> Layout:
+    """`spaced` says that blanks part the cells, so that a heading of two words has become two cells."""
+    shapes = [value_columns(row) for row in rows]
+    common = Counter(shape for shape in shapes if shape)
+    if not common:
+        raise InputError(
+            "The file holds no table of numbers. Export the readings as CSV, with a column for each quantity."
+        )
+    columns = max(common, key=lambda shape: common[shape] * len(shape))
+    data = [i for i, row in enumerate(rows) if _is_data(row, shapes[i], columns)]
+    first = _first_row(rows, shapes, data, columns)
+    body = [rows[i] for i in data if i >= first]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    above = [i for i in range(first) if not all(BLANK.fullmatch(cell.strip()) for cell in rows[i])][-4:]
+    model = next(row for row in body if len(row) == width)
+    header = {i: _aligned(rows[i], model, spaced) for i in above}
+    header = {i: cells for i, cells in header.items() if _could_head(cells, columns, max(map(len, body)))}
+    top, headings = _headings(header) if header else (first, [])
+    headings += [heading("")] * (max(map(len, body)) - len(headings))
+    return Layout(distinct(headings), top, first, width)
+
+
+def _is_data(row: Row, shape: frozenset[int], columns: frozenset[int]) -> bool:
+    words = sum(not BLANK.fullmatch(row[i].strip()) for i in columns - shape if i < len(row))
+    if min(columns) in shape and is_stamp(row[min(columns)].strip()) and len(row) > max(columns):
+        return True
+    return len(shape & columns) > 2 * words and (len(row) > max(columns) or len(shape & columns) > 1)
+
+
+def _known(row: Row) -> int:
+    return sum(heading(cell).role != "unknown" for cell in row if cell.strip())
+
+
+def _first_row(
+    rows: list[Row], shapes: list[frozenset[int]], data: list[int], columns: frozenset[int]
+) -> int:
+    """Numbers in a title block can look like data. The table starts under its headings."""
+    first = data[0]
+    for i in range(first + 1, data[len(data) // 2] + 1):
+        heads = not shapes[i] and _could_head(rows[i], columns, len(rows[i])) and rows[i] not in rows[:first]
+        if heads and _known(rows[i]) > max(map(_known, rows[:first][-3:]), default=0):
+            first = next(j for j in data if j > i)
+    counting = [cell.strip() for cell in rows[first]]
+    if len(data) > 2 and len(counting) > 1 and counting == [str(n) for n in range(len(counting))]:
+        following = rows[data[data.index(first) + 1]]
+        if not all(cell.strip().isdigit() for cell in following):  # pandas heads unnamed columns 0, 1, 2
+            return data[data.index(first) + 1]
+    return first
+
+
+def _could_head(cells: Row, columns: frozenset[int], width: int) -> bool:
+    words = [i for i, cell in enumerate(cells) if cell.strip() and not is_value(cell)]
+    if not words or any(cell.rstrip().endswith((":", "=")) and not _known([cell]) for cell in cells):
+        return False
+    if all(is_unit(cells[i].strip()) for i in words):
+        return len(words) > len(value_columns(cells))
+    return len(columns.intersection(words)) > len(columns) / 2 or (len(words) > 1 and _known(cells) > 1)
+
+
+def _aligned(row: Row, model: Row, spaced: bool) -> Row:
+    """A header's cells, one for each cell of a data row."""
+    cells = [cell.strip() for cell in row]
+    if cells and cells[0] != "#":
+        cells[0] = cells[0].lstrip("#;%!/ ")
+    if len(cells) > len(model) and re.fullmatch(r"(?i)#?|(headers?|columns?|fields?|units?):?", cells[0]):
+        cells = cells[1:] if spaced or cells[0] else cells
+    if not spaced:
+        return cells
+    stamp_cells = [i for i in range(1, len(model)) if is_stamp(model[i - 1]) and is_stamp(model[i])]
+    for joins in (r"$^", r"[(\[].*|[^(\[]*[)\]]", "unit", r"[a-z].*", "word"):
+        cells = _joined(cells, joins)
+        if len(cells) == len(model):
+            return cells
+        if stamp_cells and len(cells) == len(model) - 1:  # one heading over a date and its clock
+            return [*cells[: stamp_cells[0]], cells[stamp_cells[0] - 1], *cells[stamp_cells[0] :]]
+    return []
+
+
+def _joined(cells: Row, joins: str) -> Row:
+    joined: Row = []
+    for cell in cells:
+        if joins == "unit":
+            follows = is_unit(cell)
+        elif joins == "word":
+            follows = bool(joined) and heading(joined[-1]).role in ("unknown", heading(cell).role)
+        else:
+            follows = re.fullmatch(joins, cell) is not None
+        if joined and follows:
+            joined[-1] += f" {cell}"
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _is_unit_row(row: Row) -> bool:
+    cells = [cell for cell in row if cell]
+    return 2 * sum(map(is_unit, cells)) >= len(cells) or (any(map(is_unit, cells)) and _names(row) == 0)
+
+
+def _names(row: Row) -> int:
+    return _known([cell for cell in row if not is_unit(cell)])
+
+
+def _headings(header: dict[int, Row]) -> tuple[int, list[Heading]]:
+    """One row names the columns. The rows under it hold units, or the rest of the names."""
+    top = max(header, key=lambda i: (_names(header[i]), not _is_unit_row(header[i]), i))
+    names, unit_row = [header[top]], []
+    for row in (row for i, row in header.items() if i > top):
+        if _is_unit_row(row):
+            unit_row = unit_row or row
+        elif not unit_row:
+            names.append(row)
+    above, named = header.get(top - 1, []), [cell for cell in header[top] if cell]
+    if len(set(named)) < len(named) and not value_columns(above):  # "Tubing" and "Casing" over "Pressure"
+        names.insert(0, above)
+    columns = zip_longest(unit_row, *names, fillvalue="")
+    return top, [heading(" ".join(parts), unit) for unit, *parts in columns]

@@ -1,0 +1,144 @@
+"""Gauge pressures and rate histories."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ml.errors import InputError
+from ml.formats import units
+from ml.formats.cells import Cells
+from ml.formats.columns import Columns, Field
+from ml.formats.reading import Gauge, Rates
+from ml.formats.timeline import Timeline, clock_fields, once_each, read_timeline
+from ml.formats.units import Unit
+from ml.types import Floats
+
+PRESSURES = ("pressure", "level", "pressure_change", "drawdown", "water_depth", "surface_pressure")
+_CHANGES = ("pressure_change", "drawdown")
+_DOWNHOLE = r"bh|bottom|down ?hole|\bdh|^p ?w[sf]|заб|fondo"
+
+
+def read_gauge(columns: Columns) -> Gauge:
+    findings, timing = columns.findings, clock_fields(columns)
+    field, rate_field = _pressure_field(columns, timing), None
+    if columns.having("rate") or findings.inputs.rate_column:
+        rate_field = _rate_field(columns, columns.having("rate"))
+    cells = columns.load([*timing, field, *filter(None, [rate_field])])
+    values = columns.measurements(field, cells[field.index])
+    every_row = read_timeline(columns, cells, values)
+    line = once_each(every_row, values, "pressure", findings)
+    if len(line.rows) < 2:
+        raise InputError(
+            f'The column "{field.name}" holds fewer than two pressures. Export the whole record.'
+        )
+    time, values, is_change = line.time, values[line.rows], field.role in _CHANGES
+    unit = findings.unit("pressure_unit", "pressure", field.heading, _stated_unit(columns, field))
+    columns.use(field, "pressure_change" if is_change else "pressure", unit)
+    if field.role == "water_depth":  # the water's pressure falls as its surface gets deeper
+        values = values.max() - values
+    if unit:
+        values = values * unit.scale if is_change else unit.to_si(values)
+    rates = _rate_column(columns, rate_field, cells, every_row) if rate_field else None
+    gauge = Gauge(
+        time, values, unit.name if unit else None, line.origin, is_change, rates, line.first_elapsed
+    )
+    return _from_no_change(gauge) if is_change else gauge
+
+
+def read_rates(columns: Columns) -> Rates:
+    timing, durations = clock_fields(columns), columns.having("duration")
+    likely = columns.having("rate") or [
+        field for field in columns.having("unknown") if not _among(field, timing)
+    ]
+    if not likely and not columns.findings.inputs.rate_column:
+        raise InputError("The file has no column of rates. Head one Rate, with its unit.")
+    field = _rate_field(columns, likely)
+    if durations and not timing:
+        return _from_durations(columns, durations[0], field)
+    cells = columns.load([*timing, field])
+    values = columns.measurements(field, cells[field.index])
+    line = once_each(read_timeline(columns, cells, values), values, "rate", columns.findings, last=True)
+    if not len(line.rows):
+        raise InputError(f'The column "{field.name}" holds no rates. Export the file again.')
+    return _rates(columns, field, line.time, values[line.rows], line)
+
+
+def _among(field: Field, fields: list[Field]) -> bool:
+    return any(field.index == other.index for other in fields)
+
+
+def _pressure_field(columns: Columns, timing: list[Field]) -> Field:
+    numbers = [f for f in columns.fields if f.content == "numbers" and not _among(f, timing)]
+    likely = columns.having(*PRESSURES) or [field for field in numbers if field.role == "unknown"]
+    if not likely and not columns.findings.inputs.pressure_column:
+        raise InputError("The file has no column of pressures. Head one Pressure, with its unit.")
+    likely = [field for field in likely if np.isfinite(columns.numbers(field, field.sample)).any()] or likely
+    likely = [field for field in likely if field.heading.says(_DOWNHOLE)] or likely
+    if likely and likely[0].role in _CHANGES:  # a log-log export heads the derivative like the change itself
+        likely = [
+            field for field in likely if field is likely[0] or field.heading.words != likely[0].heading.words
+        ]
+    return columns.choose("pressure_column", "Which column is the pressure to interpret?", likely, numbers)
+
+
+def _stated_unit(columns: Columns, field: Field) -> Unit | None:
+    if unit := columns.stated_unit(field, "pressure"):
+        is_relative = field.heading.says(r"\b(rel|relative|gage|vented)\b|uberdruck|изб")
+        return (is_relative and units.find(f"{unit.name}g", "pressure")) or unit
+    length = columns.stated_unit(field, "length")
+    return units.find(f"{length.name}H2O", "pressure") if length else None
+
+
+def _from_no_change(gauge: Gauge) -> Gauge:
+    """A pressure change is zero at zero elapsed time, a row that log-log exports leave out."""
+    if gauge.first_elapsed <= 0 or gauge.pressure[0] == 0 or gauge.rates:
+        return gauge
+    time = np.r_[0.0, gauge.time + gauge.first_elapsed]
+    return replace(gauge, time=time, pressure=np.r_[0.0, gauge.pressure], first_elapsed=0.0)
+
+
+def _rate_field(columns: Columns, likely: list[Field]) -> Field:
+    flowing = [field for field in likely if np.any(np.abs(columns.measurements(field, field.sample)) > 0)]
+    rivals = flowing if len(likely[0].sample if likely else ()) < 1000 and flowing else likely
+    return columns.choose("rate_column", "Which column is the rate of the tested fluid?", rivals, likely)
+
+
+def _rate_column(columns: Columns, field: Field, cells: dict[int, Cells], line: Timeline) -> Rates | None:
+    """A blank or a null marker is no change of rate."""
+    values = columns.measurements(field, cells[field.index])[line.rows]
+    time, values = line.time[np.isfinite(values)], values[np.isfinite(values)]
+    if not values.any():
+        return None
+    latest = np.diff(time, append=np.inf) > 0
+    return _rates(columns, field, time[latest], values[latest], line)
+
+
+def _from_durations(columns: Columns, duration: Field, field: Field) -> Rates:
+    """Each row is a period and its length, as well-test programs list them."""
+    findings, cells = columns.findings, columns.load([duration, field])
+    lengths, values = (columns.measurements(f, cells[f.index]) for f in (duration, field))
+    columns.count_rows(lengths >= 0, np.isfinite(values), "duration", cells[duration.index])
+    unit = findings.unit("time_unit", "time", duration.heading, columns.stated_unit(duration, "time"))
+    columns.use(duration, "duration", unit)
+    ends = np.cumsum(np.where(lengths > 0, lengths, 0)) * (unit.scale if unit else units.HOUR)
+    kept = (lengths > 0) & np.isfinite(values)
+    findings.left_out["No rate, or no length"] += int(np.sum((lengths >= 0) & ~kept))
+    if not kept.any():
+        raise InputError("No row has both a duration and a rate. Export the file again.")
+    findings.duration = float(ends[-1])
+    starts = np.r_[0.0, ends[:-1]]
+    return _rates(
+        columns, field, starts[kept], values[kept], Timeline(np.flatnonzero(kept), starts, None, 0.0)
+    )
+
+
+def _rates(columns: Columns, field: Field, time: Floats, values: Floats, line: Timeline) -> Rates:
+    stated, superseded = columns.stated_unit(field, "rate"), bool(columns.findings.inputs.rates)
+    unit = columns.findings.unit("rate_unit", "rate", field.heading, stated, ask=not superseded)
+    columns.use(field, "rate", unit)
+    if field.heading.says(r"inj|inyec|приемист|закач|注入") and values.min() >= 0:
+        values = 0.0 - values
+        columns.findings.note(f'"{field.name}" is injection, so its rates count as negative.')
+    return Rates(
+        time, unit.to_si(values) if unit else values, unit is not None, line.origin, line.first_elapsed
+    )

@@ -1,0 +1,210 @@
+"""Delimited text, read a block of lines at a time."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TextIO
+
+import pyarrow as pa
+import pyarrow.csv
+from charset_normalizer import from_bytes
+
+from ml.errors import InputError
+from ml.formats.cells import Cells, from_texts
+from ml.formats.grid import Layout, Row, find_layout, is_value, value_columns
+from ml.formats.headings import heading
+from ml.formats.limits import MAX_COLUMNS
+from ml.formats.table import SAMPLE_ROWS, Sheets, Source, Table
+
+BLOCK = 1 << 21  # characters
+HEAD = 1 << 18
+SPACES = " "  # as a separator, any run of blanks
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "utf_16_le", "utf_16_be", "latin_1"]
+_HALF_OF_DAY = re.compile(r"(?<=\d) (?=[AaPp][Mm]\b)")
+
+
+@dataclass(frozen=True)
+class Text:
+    """A text file, and how its lines are cut into cells."""
+
+    source: Source
+    encoding: str
+    separator: str = ""  # found from the lines, unless the format fixes it
+
+    def open(self) -> TextIO:
+        return self.source.path.open(encoding=self.encoding, errors="replace")
+
+    def head(self) -> list[str]:
+        with self.open() as file:
+            lines = (file.read(HEAD) + file.readline(HEAD)).lstrip("\ufeff").rstrip("\0\x1a").split("\n")
+        return lines[: SAMPLE_ROWS + 500]
+
+    def blocks(self, skip: int) -> Iterator[str]:
+        size = self.source.path.stat().st_size
+        with self.open() as file:
+            for _ in range(skip):
+                file.readline()
+            while block := file.read(BLOCK) + file.readline(BLOCK):
+                self.source.progress(file.buffer.tell() / size, "Reading the file")
+                yield block.lstrip("\ufeff").rstrip("\0\x1a")
+
+
+def open_text(source: Source) -> Text:
+    with source.path.open("rb") as file:
+        head = file.read(1 << 14)
+    whole_lines = head if b"\0" in head else head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
+    readings = from_bytes(whole_lines, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    best = max(readings, key=lambda match: _familiarity(str(match), match.could_be_from_charset))
+    return Text(source, min(best.could_be_from_charset, key=ENCODINGS.index))
+
+
+def _familiarity(text: str, encodings: list[str]) -> tuple[bool, bool, int, int]:
+    """A table has too few letters to tell its encoding by, but its headings are words that we know."""
+    cells = [heading(cell) for cell in set(re.split(r"[\t\r\n;,]", text)) if not cell.isascii()][:200]
+    known = sum((cell.role != "unknown") + ("°" in cell.name or "³" in cell.name) for cell in cells)
+    legible = text.count("\0") < len(text) / 8 and re.search("[0-9]", text) is not None
+    return legible, "utf_8" in encodings, known, -min(map(ENCODINGS.index, encodings))
+
+
+def sheets(source: Source) -> Sheets:
+    return {"": lambda: text_table(open_text(source), "Delimited text")}
+
+
+def text_table(text: Text, format: str) -> Table:
+    lines = text.head()
+    text = replace(text, separator=text.separator or _separator(lines))
+    rows = [split(line, text.separator) for line in lines]
+    if max(map(len, rows)) > MAX_COLUMNS:
+        raise InputError(
+            f"The table has over {MAX_COLUMNS:,} columns. Export it with one row for each reading."
+        )
+    layout = find_layout(rows, spaced=text.separator == SPACES)
+    if text.separator == ",":
+        _refuse_split_numbers(layout, rows)
+    shown = [line for line in lines[: layout.first_row + 40] if line.strip()]
+    table = body_table(format, layout, partial(text.blocks, layout.first_row), text.separator)
+    return replace(table, first_lines=first_lines(shown), title=tuple(lines[: layout.header_row]))
+
+
+def body_table(format: str, layout: Layout, blocks: Callable[[], Iterator[str]], separator: str) -> Table:
+    """The table whose data rows are in `blocks`."""
+
+    def batches(columns: Sequence[int]) -> Iterator[list[Cells]]:
+        for block in blocks():
+            yield _columns(_without_cut_line(block, separator), separator, layout, columns)
+
+    head = "\n".join(next(blocks(), "")[:HEAD].split("\n")[:SAMPLE_ROWS])
+    sample = _columns(head, separator, layout, range(len(layout.headings)))
+    return Table(format, layout.headings, tuple(sample), batches)
+
+
+def spooled(source: Source, lines: Iterable[str], done: Callable[[], float] = lambda: 0.0) -> Text:
+    """Rows from a format that is not text, written out so that they are read as text is."""
+    path = source.new_path()
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        for number, line in enumerate(lines):
+            file.write(f"{line}\n")
+            if number % 20_000 == 0:
+                source.progress(done(), "Unpacking")
+    return Text(replace(source, path=path), "utf-8")
+
+
+def first_lines(lines: Sequence[str]) -> tuple[str, ...]:
+    """The top of a file. Of a long title block, its start and its end."""
+    lines = [*lines[:10], "…", *lines[-49:]] if len(lines) > 60 else lines
+    return tuple(line[:300].replace("\0", "") for line in lines)
+
+
+def split(line: str, separator: str) -> Row:
+    if separator == SPACES:
+        line = _HALF_OF_DAY.sub("", line)
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)] if '"' in line else line.split()
+    if '"' not in line or len(line) > csv.field_size_limit():
+        return line.split(separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that makes values of the most text. Commas come last, since they may be decimal marks."""
+    filled = [line for line in lines if re.search(r"\d", line)]
+    sample = filled[:: len(filled) // 100 + 1]
+
+    def merit(separator: str) -> float:
+        rows = [split(line, separator) for line in sample]
+        counts = Counter((len(row), len(value_columns(row))) for row in rows)
+        alike = sum(count for (width, values), count in counts.items() if width > 1 and values)
+        covered = sum(len(re.findall(r"\d", cell)) for row in rows for cell in row if is_value(cell))
+        return covered * (alike > len(rows) / 3)
+
+    merits = {separator: merit(separator) for separator in ("\t", ";", "|", SPACES, ",")}
+    best = max(merits.values())
+    if not best:
+        return next((separator for separator in "\t;|," if separator in "".join(sample)), "\t")
+    if any(line.rstrip().endswith(",") or ", " in line for line in sample[len(sample) // 2 :][:1]):
+        merits[SPACES] *= merits[","] < 0.9 * best
+    if merits[","] and not any(
+        re.fullmatch(r"[-+\d\s,.:/eE]*\d \s*[-+]?\d+,\d+\s*", line) for line in sample
+    ):
+        merits[SPACES] *= merits[SPACES] > merits[","]
+    return next(separator for separator, value in merits.items() if value >= 0.9 * best)
+
+
+def _refuse_split_numbers(layout: Layout, rows: list[Row]) -> None:
+    """Commas that part both cells and decimals leave more numbers in a row than there are headings."""
+    if layout.header_row == layout.first_row:
+        return
+    named = max(len(row) for row in rows[layout.header_row : layout.first_row])
+    body = [row for row in rows[layout.first_row :] if value_columns(row)]
+    longer = [row for row in body if len(row) > named and re.fullmatch(r"\d+(\.\d+)?", row[named].strip())]
+    if len(longer) > len(body) / 10:
+        raise InputError(
+            f'The row "{",".join(longer[0])[:80]}" has more values than there are headings, so its numbers '
+            "may hold commas. Export the file with semicolons or tabs between the columns."
+        )
+
+
+def _without_cut_line(block: str, separator: str) -> str:
+    """Spoil a last line that stops in mid-number, so that 3012.45 cut to 30 is left out and not read."""
+    if block.endswith("\n"):
+        return block
+    *before, last = [split(line, separator) or [""] for line in block.rsplit("\n", 9)[-9:]]
+    decimals = {len(re.sub(r"^[^.,]*", "", row[-1].strip())) for row in before}
+    if len(before) < 8 or len({len(row) for row in before}) > 1 or len(last) > len(before[0]):
+        return block
+    fewer_decimals = len(decimals) == 1 and len(re.sub(r"^[^.,]*", "", last[-1].strip())) < min(decimals)
+    fewer_digits = len(last[-1].strip()) < min(len(row[-1].strip()) for row in before) - 1
+    is_cut = (
+        len(last) < len(before[0])
+        or fewer_decimals
+        or (fewer_digits and last[-1].isdigit() and min(decimals) > 0)
+    )
+    return f"{block}…" if is_cut else block
+
+
+def _columns(block: str, separator: str, layout: Layout, columns: Sequence[int]) -> list[Cells]:
+    if separator == SPACES:
+        rows = [split(line, SPACES) for line in block.split("\n")]
+        # With a cell missing there is no telling which, so only the first is kept.
+        block = "\n".join("\t".join(row if len(row) >= layout.width else row[:1]) for row in rows)
+        separator = "\t"
+    names = [str(i) for i in range(layout.width)]
+    try:
+        if block.count('"') % 2 == 0 and f'{separator} "' not in block:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(block.encode()),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=16 * BLOCK),
+                pyarrow.csv.ParseOptions(delimiter=separator),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()),
+                    include_columns=[str(i) for i in columns],
+                    check_utf8=False,
+                ),
+            )
+            return [column.chunk(0) for column in table.columns]
+    except (pa.ArrowInvalid, KeyError, IndexError):  # rows of other lengths, such as a footer
+        pass
+    rows = [split(line, separator) for line in block.split("\n") if line]
+    return [from_texts([row[i] if i < len(row) else "" for row in rows]) for i in columns]

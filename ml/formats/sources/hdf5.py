@@ -1,0 +1,99 @@
+"""HDF5: plain datasets, records, frames saved by pandas, and MATLAB 7.3."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import h5py
+import numpy as np
+
+from ml.formats.limits import MAX_UNPACKED_BYTES, check_size
+from ml.formats.sources.arrays import Channel, array_sheets, as_text, channels_of, stated_rate
+from ml.formats.table import Sheets, Source
+
+DEEPEST = 8
+
+
+def sheets(source: Source) -> Sheets:
+    file = source.resources.enter_context(h5py.File(source.path, "r", locking=False))
+    channels = list(_channels(file, None, {file.id}))
+    return array_sheets(source, "MATLAB" if file.userblock_size == 512 else "HDF5", channels)
+
+
+def _members(group: h5py.Group) -> dict[str, Any]:
+    """Only what is in this file: links and external storage can name any other on the machine."""
+    names = [name for name in group if isinstance(group.get(name, getlink=True), h5py.HardLink)]
+    members = {name: group[name] for name in names if not name.startswith(("#", "_i_"))}
+    return {
+        name: member
+        for name, member in members.items()
+        if isinstance(member, h5py.Group)
+        or (
+            isinstance(member, h5py.Dataset) and member.size and not member.external and not member.is_virtual
+        )
+    }
+
+
+def _attributes(item: Any) -> dict[str, Any]:
+    return {
+        name: item.attrs[name] for name in item.attrs if item.attrs.get_id(name).shape in ((), (1,), (1, 1))
+    }
+
+
+def _channels(group: h5py.Group, rate: float | None, seen: set[Any]) -> Iterator[Channel]:
+    members, path = _members(group), group.name.strip("/")
+    datasets = {name: member for name, member in members.items() if isinstance(member, h5py.Dataset)}
+    single = {
+        name: data[()] for name, data in datasets.items() if data.size == 1 and data.dtype.kind in "fiu"
+    }
+    rate = stated_rate(_attributes(group) | single) or rate
+    is_frame = "pandas_type" in group.attrs
+    for name, data in datasets.items():
+        is_text = h5py.check_string_dtype(data.dtype) is not None
+        if (data.dtype.kind == "O" and not is_text) or data.attrs.get("MATLAB_class") in (
+            b"char",
+            b"logical",
+        ):
+            continue
+        check_size(data.nbytes, MAX_UNPACKED_BYTES, f'Unpacked, "{name}"')
+        said = _attributes(data)
+        unit = next((as_text(value) for key, value in said.items() if key.lower() in ("unit", "units")), "")
+        like = Channel(path, name, unit=unit, sample_rate_hz=stated_rate(said) or rate)
+        yield from (
+            _frame_channels(name, datasets, like) if is_frame else channels_of(data, like, _names(data))
+        )
+    for member in members.values():
+        if isinstance(member, h5py.Group) and member.id not in seen and path.count("/") < DEEPEST:
+            seen.add(member.id)
+            yield from _channels(member, rate, seen)
+
+
+def _names(data: h5py.Dataset) -> list[str]:
+    for key in ("columns", "column_names", "channels", "channel_names", "labels"):
+        if key in data.attrs:
+            return [as_text(name) for name in np.ravel(data.attrs[key])]
+    return []
+
+
+def _frame_channels(name: str, datasets: dict[str, h5py.Dataset], like: Channel) -> list[Channel]:
+    """pandas keeps the index in axis1, and each block's column names beside its values."""
+    data = datasets[name]
+    kind = as_text(data.attrs.get("kind", data.attrs.get("value_type", "")))
+    if name in ("axis1", "index"):
+        channels = channels_of(data, replace(like, name="Time" if kind != "integer" else "index"))
+    elif name.endswith("values"):
+        items = datasets.get(name.replace("values", "items"), ()) if name != "values" else ()
+        channels = channels_of(data, like, [as_text(item) for item in items[:64]])
+    else:
+        return channels_of(data, like) if name == "table" else []
+    if not kind.startswith(("datetime64", "timedelta64")):
+        return channels
+    step = kind.partition("[")[2].split("]")[0].split(",")[0] or "ns"
+    if kind.startswith("timedelta64"):
+        return [replace(channel, unit=step) for channel in channels]
+    return [replace(channel, read=partial(_moments, channel, step)) for channel in channels]
+
+
+def _moments(channel: Channel, step: str, start: int, stop: int) -> np.ndarray:
+    return channel.read(start, stop).astype(f"M8[{step}]")

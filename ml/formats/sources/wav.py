@@ -1,0 +1,63 @@
+"""WAV, and the other lossless sound formats that libsndfile reads."""
+
+import re
+import struct
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from ml.errors import InputError
+from ml.formats.cells import Cells
+from ml.formats.headings import heading
+from ml.formats.table import BATCH_ROWS, SAMPLE_ROWS, Frames, Sheets, Source, Table
+from ml.types import Floats
+
+
+def sheets(source: Source) -> Sheets:
+    return {"": lambda: _table(source.path)}
+
+
+def _table(path: Path) -> Table:
+    info = soundfile.info(path)
+    _refuse_if_cut(path)
+
+    def read(start: int, stop: int) -> Floats:
+        return soundfile.read(path, start=start, stop=stop, dtype="float32", always_2d=True)[0].T
+
+    def batches(columns: Sequence[int]) -> Iterator[list[Cells]]:
+        for start in range(0, info.frames, BATCH_ROWS):
+            yield list(read(start, start + BATCH_ROWS)[np.array(columns)])
+
+    read(max(info.frames - 1, 0), info.frames)  # fails now, and not in mid-analysis, if the end is damaged
+    return Table(
+        re.sub("WAVEX|RF64|W64", "WAV", info.format),
+        tuple(heading(f"Channel {number + 1}") for number in range(info.channels)),
+        tuple(read(0, SAMPLE_ROWS)),
+        batches,
+        first_lines=(
+            f"{info.channels} x {info.frames:,} samples at {info.samplerate:,} Hz, {info.subtype_info}",
+        ),
+        sample_rate_hz=float(info.samplerate),
+        frames=Frames(info.frames, read),
+    )
+
+
+def _refuse_if_cut(path: Path) -> None:
+    """libsndfile reads a WAV that was cut short without a word."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        if file.read(12)[:4] != b"RIFF":
+            return
+        while len(chunk := file.read(8)) == 8:
+            name, length = struct.unpack("<4sI", chunk)
+            if name == b"data":
+                # A recorder that streams cannot know the length, and writes the largest.
+                if file.tell() + length > size + 1 and length < 0x7FFF0000:
+                    raise InputError(
+                        f"The WAV file is cut short: it holds {(size - file.tell()) / length:.0%} of its "
+                        "samples. Copy it from the recorder again."
+                    )
+                return
+            file.seek(length + length % 2, 1)
