@@ -15,3 +15,8 @@ Progress = Callable[[float, str], None]
 
 def no_progress(fraction: float, step: str) -> None:
     """The `Progress` for callers that do not watch."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The `Progress` for a stage that takes the whole from `start` to `end`."""
+    return lambda fraction, step: progress(start + (end - start) * fraction, step)

@@ -1,8 +1,10 @@
 """The entry point of `wellread` and `manage.py`."""
 
-import os
 import sys
 from importlib import import_module
+
+from worker.startup import start_django
+from worker.supervisor import follow_supervisor
 
 # These run before Django starts. Each is a module of worker.commands, imported only when it is asked for.
 COMMANDS = {
@@ -13,10 +15,14 @@ COMMANDS = {
     "classify": "Name the rock in each window of each vibration log",
     "reproduce": "Rerun a paper's experiment",
     "rebuild": "Train a shipped model again from its simulator",
+    "serve": "Run only the web server",
+    "work": "Run only a worker",
+    "dispatch": "Run only the dispatcher",
 }
 
 
 def main() -> int:
+    follow_supervisor()
     command, *arguments = sys.argv[1:] or ["help"]
     if command in COMMANDS:
         try:
@@ -31,6 +37,6 @@ def main() -> int:
 
     from django.core.management import execute_from_command_line
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    start_django()
     execute_from_command_line(["wellread", command, *arguments])
     return 0

@@ -1,0 +1,36 @@
+"""Where an installation keeps everything that it stores."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    """`WELLREAD_DATA_DIR`, made if need be, and then readable by its owner alone."""
+    folder = Path(os.environ.get("WELLREAD_DATA_DIR") or "~/.local/share/wellread").expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in ("broker", "incoming", "models", "readings", "static", "uploads"):
+        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def secret_in(path: Path) -> str:
+    """The random secret kept in a file. Processes that start together all get the same one."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's bytes, or a folder's names, would survive a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,10 @@
+"""Types for views."""
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+
+
+class SignedInRequest(HttpRequest):
+    """A request that has passed `SignInRequired`."""
+
+    user: User

@@ -1,0 +1,1 @@
+"""Background work. The row is the truth, and Celery only carries its id."""

@@ -1,0 +1,43 @@
+from functools import cached_property
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+
+from ml.learning.card import Card, read_card
+from webapp.wells.models import Project
+
+
+class Task(models.TextChoices):
+    WELLTEST = "welltest", "Well test"
+    LITHOLOGY = "lithology", "Lithology"
+
+
+class ModelVersion(models.Model):
+    """A model file in the data folder. It outlives upgrades, as the predictions that name it do."""
+
+    task = models.CharField(max_length=20, choices=Task)
+    name = models.CharField(max_length=200)
+    sha256 = models.CharField(max_length=64, unique=True)
+    project = models.ForeignKey(Project, models.PROTECT, null=True, help_text="None for a shipped model.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.sha256[:7]})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("training:model", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["ModelVersion"]:
+        return cls.objects.filter(models.Q(project=None) | models.Q(project__in=Project.visible_to(user)))
+
+    @property
+    def path(self) -> Path:
+        return settings.DATA_DIR / "models" / f"{self.sha256}.safetensors"
+
+    @cached_property
+    def card(self) -> Card:
+        return read_card(self.path)

@@ -1,0 +1,1 @@
+"""Files as they were sent, and each pass of reading one."""

@@ -1,0 +1,11 @@
+"""What each kind of job does. Importing this loads torch, so that no upload waits for it."""
+
+from webapp.uploads.services import ANALYSE
+from webapp.wells.services import FILL_DEMO
+from worker.bodies import demo, uploads
+from worker.runner import Body
+
+BODIES: dict[str, Body] = {
+    ANALYSE.name: uploads.analyse_upload,
+    FILL_DEMO.name: demo.fill_demo,
+}

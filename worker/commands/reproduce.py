@@ -1,0 +1,41 @@
+"""`wellread reproduce welltest`: rerun the well-test paper's experiment."""
+
+import argparse
+import json
+
+from ml.welltest.paper import reproduce
+from worker.commands.progress_bar import progress_bar
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser("wellread reproduce", description="Rerun a paper's experiment.")
+    parser.add_argument("paper", choices=["welltest"])
+    parser.add_argument(
+        "--samples", type=positive, default=2500, help="training curves (default: %(default)s)"
+    )
+    parser.add_argument("--epochs", type=positive, default=100)
+    parser.add_argument("--json", action="store_true", help="print one JSON object per network")
+    arguments = parser.parse_args(argv)
+    with progress_bar() as progress:
+        outcomes = list(reproduce(arguments.samples, arguments.epochs, progress=progress))
+    for outcome in outcomes:
+        confusion = outcome.confusion
+        if arguments.json:
+            sizes = {name: getattr(outcome, name) for name in ("network", "weights", "training_samples")}
+            scores = {
+                name: getattr(confusion, name)
+                for name in ("accuracy", "score", "macro_precision", "macro_recall")
+            }
+            print(json.dumps(sizes | scores))
+        else:
+            print(
+                f"{outcome.network}, {outcome.weights:,} weights: accuracy {confusion.accuracy:.1%} "
+                f"and Score {confusion.score:.2f} on simulated curves"
+            )
+    return 0

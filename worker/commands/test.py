@@ -1,0 +1,13 @@
+"""`wellread test`: the test suite. Arguments go to pytest."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def main(argv: list[str]) -> int:
+    checkout = Path(__file__).parents[2]
+    if not (checkout / "tests" / "settings.py").is_file():
+        sys.exit("The tests are not installed with Wellread. Run `python3 manage.py test` in a checkout.")
+    os.chdir(checkout)
+    os.execv(sys.executable, [sys.executable, "-m", "pytest", *argv])
