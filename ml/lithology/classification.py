@@ -10,7 +10,7 @@ from ml.lithology.off_bottom import is_hiss, off_bottom
 from ml.lithology.sensor import Flags, sample_rate
 from ml.lithology.smoothing import smooth
 from ml.lithology.track import UNKNOWN, Reason, Track, Window
-from ml.lithology.windows import SLICE_SAMPLES, stream_windows, window_count
+from ml.lithology.windows import SLICE_SAMPLES, check_log, stream_windows, window_count
 from ml.types import Floats, Progress, no_progress
 
 
@@ -34,7 +34,7 @@ def classify(
     log: Vibration, model: Model, progress: Progress = no_progress, slice_samples: int = SLICE_SAMPLES
 ) -> Track:
     """Name the rock in each window, or say why it has no name."""
-    model.preprocessing.adaptations(sample_rate(log), len(log.axes))  # refuse before the long part
+    check_log(log, model.preprocessing)
     scan = _scan(log, model, progress, slice_samples)
     reasons = _reasons(scan)
     named = np.array([reason is None for reason in reasons])

@@ -10,15 +10,14 @@ from ml.formats.reading import Vibration
 from ml.learning.gradcam import grad_cam
 from ml.lithology.heatmaps import Heatmaps
 from ml.lithology.model import Model
-from ml.lithology.sensor import sample_rate
 from ml.lithology.spectrogram import DB_PER_UNIT
-from ml.lithology.windows import read_windows, window_count
+from ml.lithology.windows import check_log, read_windows, window_count
 
 
 def explain(log: Vibration, model: Model, index: int) -> Heatmaps:
     """One window's image, with a heatmap for every class."""
     settings = model.preprocessing
-    settings.adaptations(sample_rate(log), len(log.axes))
+    check_log(log, settings)
     count = window_count(log, settings)
     if not 0 <= index < count:
         raise InputError(f"The log has {count} windows, so there is no window {index + 1}.")

@@ -13,3 +13,6 @@ class Heatmaps(Stored):
     frequency_hz: Floats
     image_db: Floats  # (frequency, time): the mean of the network's channels, about the window's level
     heat: Floats  # (classes, frequency, time), each from 0 to 1
+
+    def of(self, rock: str) -> Floats:
+        return self.heat[self.classes.index(rock)]

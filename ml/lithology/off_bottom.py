@@ -12,7 +12,7 @@ from ml.lithology.spectrogram import DB_PER_UNIT
 from ml.types import Floats
 
 SWELL_DB = 0.65  # steady noise gives up to 0.5 dB by chance
-RING_DB = 10.0  # of any upper frequency, over the lower band
+RING_DB = 6.0  # of any upper frequency over the lower band; white noise gives up to 2 dB by chance
 QUIET_DB = 18.0  # under the log's usual drilling: more than lies between the hardest rock and the softest
 LOWER, UPPER = slice(4, SIZE // 2), slice(SIZE // 2, SIZE)
 COLUMNS = 6  # averaged, to calm the noise and keep a swell of 1 to 10 Hz

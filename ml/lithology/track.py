@@ -1,5 +1,6 @@
 """The lithology along a log, in values that JSON can store."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
@@ -37,8 +38,17 @@ class Track:
     windows: tuple[Window, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def duration_s(self) -> float:
+        return len(self.windows) * self.window_s
+
     def confidence(self, window: Window) -> float | None:
         return None if window.reason else window.probabilities[self.classes.index(window.label)]
+
+    def shares(self) -> dict[str, float]:
+        """The fraction of the log that has each label, largest first."""
+        counts = Counter(window.label for window in self.windows)
+        return {label: count / len(self.windows) for label, count in counts.most_common()}
 
     def beds(self) -> list[Bed]:
         beds, start = [], 0

@@ -23,6 +23,12 @@ class Windows:
     flat: Flags  # (windows, axes)
 
 
+def check_log(log: Vibration, settings: Preprocessing) -> None:
+    """Refuse a log whose sample rate, axes or length cannot serve the model."""
+    settings.adaptations(sample_rate(log), len(log.axes))
+    window_count(log, settings)
+
+
 def window_count(log: Vibration, settings: Preprocessing) -> int:
     """The whole windows in a log. What is left over at its end is not classified."""
     rate = sample_rate(log)
