@@ -13,13 +13,13 @@ from ml.formats.units import DAY, HOUR
 from ml.types import Floats
 from ml.welltest.gauge_run import GaugeRun
 from ml.welltest.periods import Period, find_periods
-from ml.welltest.periods.timeline import SHUT_INS
+from ml.welltest.periods.timeline import SHUT_INS, period_kind
 from ml.welltest.physical import pressure_drop
 from ml.welltest.result import Model
 from ml.welltest.well_test import Properties, RateHistory
 
 PROPERTIES = Properties(20.0, 0.1, 0.2, 1e-3, 1.5e-9, 1.2)
-MODELS = (
+MODELS: tuple[tuple[Model, dict[str, float]], ...] = (
     (Model(), {}),
     (Model(well="fracture-infinite"), {"fracture_half_length_m": 40.0}),
     (Model(reservoir="dual-porosity-pss"), {"omega": 0.05, "lambda": 1e-6}),
@@ -52,23 +52,35 @@ def simulated_case(seed: int, rows: int | None = None) -> Case:
     trip = between(1, 4) * HOUR * (rng.random() < 0.6)
     edges = trip + np.cumsum([between(0.5, 4), *(between(6, 48) for _ in rates)]) * HOUR
     history = RateHistory(edges[:-1], rates, True)
+    true_history = _unsteady(history, edges[-1], rng) if rng.random() < 0.4 else history
     drop = between(2e5, 1e7)
 
     def well(times: Floats) -> Floats:
-        change = pressure_drop(model, values, PROPERTIES, history, times)
+        change = pressure_drop(model, values, PROPERTIES, true_history, times)
         return 3e7 - drop * change / np.abs(change).max()
 
     duration = edges[-1] + trip
     step = duration / rows if rows else float(rng.choice([5, 10, 30, 60]))
     run = GaugeRun(
-        duration, step, trip, drop * between(1e-5, 3e-3), drop * between(1e-5, 2e-3), rng.integers(10)
+        duration, step, trip, drop * between(1e-5, 3e-3), drop * between(1e-5, 2e-3), int(rng.integers(10))
     )
     times, pressure = run.record(well, rng)
     if rng.random() < 0.3:
         pressure = np.round(pressure / (0.002 * drop)) * 0.002 * drop
-    kind = "buildup" if sign > 0 else "falloff"
+    if rng.random() < 0.3:  # the gauge stores nothing for a while, in the middle of some period
+        period = rng.integers(len(rates))
+        part = (times - edges[period]) / (edges[period + 1] - edges[period])
+        times, pressure = (column[(part < 0.4) | (part > 0.6)] for column in (times, pressure))
+    kind = period_kind(shut_in=True, injector=sign < 0)
     shut_ins = tuple(Period(kind, edges[i], edges[i + 1]) for i in np.flatnonzero(rates == 0))
     return Case(Gauge(times, pressure, "Pa"), history, shut_ins)
+
+
+def _unsteady(history: RateHistory, end: float, rng: np.random.Generator) -> RateHistory:
+    """The rate strays by about 2% at 30 random moments."""
+    starts = np.sort(np.r_[history.starts, rng.uniform(history.starts[0], end, 30)])
+    rates = history.rates[np.searchsorted(history.starts, starts, "right") - 1]
+    return RateHistory(starts, rates * rng.normal(1, 0.02, len(rates)), True)
 
 
 def start_errors(case: Case, inputs: Inputs) -> list[float] | None:

@@ -8,7 +8,8 @@ import numpy as np
 from ml.formats.inputs import Inputs
 from ml.formats.units import HOUR
 from ml.welltest.periods.injector import is_injector
-from ml.welltest.periods.pieces import Piece, find_pieces
+from ml.welltest.periods.piece import Piece
+from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.record import Record
 from ml.welltest.periods.shut_ins import find_shut_ins, flow_rates, step_ratio
 from ml.welltest.periods.timeline import FEWEST_POINTS, Period, Stage, Steps, Timeline, period_kind
@@ -16,6 +17,9 @@ from ml.welltest.periods.timeline import FEWEST_POINTS, Period, Stage, Steps, Ti
 INJECTOR = (
     "The well is taken to be an injector, from the shape of its pressures. Give the rates if it is not."
 )
+ALONE = "One transient with no rates does not show whether the well was opened or shut. It is read as a {}."
+STEADY = "The rate is not given, and is taken to be steady."
+FLOWING_ALREADY = "The well was flowing when the record begins. Any flow before that is not allowed for."
 NO_PRODUCING_TIME = (
     "The record does not show when the flow began, so this shut-in is read without superposition and its "
     "late derivative may fall like a boundary. Give the rates to correct that."
@@ -42,6 +46,10 @@ def timeline_from_pressure(record: Record, inputs: Inputs) -> Timeline:
     recovery = -1 if injector else 1  # the way that pressure goes at a shut-in
     cycles = _cycles(pieces, find_shut_ins(pieces, moves, recovery), recovery)
     stages = _stages(pieces, moves, cycles, injector)
+    if len(stages) == 1 and (record.is_change or stages[0].period.kind == "drawdown"):
+        stages = [
+            replace(stages[0], assumptions=(ALONE.format(stages[0].period.kind), *stages[0].assumptions))
+        ]
     return Timeline(record, tuple(_closed_up(_with_zero_row(stages, record, inputs), record)))
 
 
@@ -52,7 +60,7 @@ def _moves(pieces: list[Piece]) -> list[Piece]:
         if piece.is_transient or not piece.is_clear:
             return piece.is_clear
         # All storage is a straight line, like drift. It counts in a table, or beside another of its kind.
-        beside = [p for p in pieces[max(index - 1, 0) : index + 2] if p is not piece and p.is_clear]
+        beside = [p for p in pieces[max(index - 2, 0) : index + 3] if p is not piece and p.is_clear]
         in_company = any(p.size > 0.1 * piece.size and (p.is_transient or p.runs_on) for p in beside)
         return _is_table(piece) or (in_company and piece.runs_on)
 
@@ -113,11 +121,15 @@ def _stages(pieces: list[Piece], moves: list[Piece], cycles: list[Cycle], inject
     steps: Steps = ()
     rate = -1.0 if injector else 1.0  # at the end of the cycle's flow
 
-    def add(piece: Piece, is_test: bool, history: Steps, *assumptions: str) -> None:
+    def add(piece: Piece, is_test: bool, history: Steps, note: str) -> None:
         period = Period(period_kind(piece in shut_ins, injector), piece.start, piece.end)
         is_test = bool(is_test and piece.rows >= FEWEST_POINTS)
-        said = (INJECTOR, *assumptions) if injector else assumptions
-        stages.append(Stage(period, piece.kink.pressure, is_test, history, said, piece.disturbances))
+        notes = (
+            (INJECTOR,) * injector
+            + (note,)
+            + (FLOWING_ALREADY,) * (bool(history) and not cycles[0].opening_seen)
+        )
+        stages.append(Stage(period, piece.kink.pressure, is_test, history, notes, piece.disturbances))
 
     for number, cycle in enumerate(cycles):
         shut_in = cycle.shut_in
@@ -126,20 +138,20 @@ def _stages(pieces: list[Piece], moves: list[Piece], cycles: list[Cycle], inject
         shares = flow_rates(pieces, cycle.flow, shut_in) if shut_in and cycle.opening_seen else None
         flows = cycle.flow if shares else _flows(cycle, moves)
         for index, piece in enumerate(flows):
-            if cycle.opening_seen and (shares or index == 0):
-                steps += ((piece.start, rate * (shares[index] if shares else 1.0)),)
+            has_rate = bool(shares) or index == 0
+            steps += ((piece.start, rate * (shares[index] if shares else 1.0)),) * has_rate
             # With no rates, only a flow from rest has a known history, and only a smooth one a steady rate.
             from_rest = cycle.opening_seen and not stages and piece in moves
             is_test = from_rest and (not shut_ins or _is_steady(piece, shut_ins[0], bool(shares)))
-            history = steps if cycle.opening_seen and (shares or index == 0) else ()
-            add(piece, is_test, history, "The rate is not given, and is taken to be steady.")
-        if shut_in and cycle.opening_seen:
-            steps += ((shut_in.start, 0.0),)
-            add(
-                shut_in, _stands_out(shut_in, shut_ins), steps, _history_note(flows, bool(shares), number > 0)
+            add(piece, is_test, steps if has_rate and cycle.opening_seen else (), STEADY)
+        if shut_in:
+            steps += ((shut_in.start, 0.0),) * bool(flows)
+            # Once a flow is several times the shut-in, how much longer it really was hardly matters.
+            known = bool(flows) and (
+                cycle.opening_seen or shut_in.start - flows[0].start > 5 * shut_in.duration
             )
-        elif shut_in:
-            add(shut_in, _stands_out(shut_in, shut_ins), (), NO_PRODUCING_TIME)
+            note = _history_note(flows, bool(shares), number > 0) if known else NO_PRODUCING_TIME
+            add(shut_in, _stands_out(shut_in, shut_ins), steps if known else (), note)
     return stages
 
 

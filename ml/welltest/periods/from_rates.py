@@ -8,7 +8,8 @@ from ml.formats.inputs import Inputs
 from ml.formats.units import HOUR
 from ml.types import Floats
 from ml.welltest.periods.kinks import Kink
-from ml.welltest.periods.pieces import Piece, find_pieces
+from ml.welltest.periods.piece import Piece
+from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.rate_steps import GivenRates
 from ml.welltest.periods.record import Record
 from ml.welltest.periods.timeline import (
@@ -44,8 +45,9 @@ def timeline_from_rates(record: Record, given: GivenRates, inputs: Inputs) -> Ti
         period = Period(period_kind(rate == 0, (rate or given.rates[index - 1]) < 0), start, end)
         period = _until_upset(period, pieces, onsets)
         pressure = kink.pressure if kink else _start_pressure(record, start, index == 0, inputs)
-        # A meter's small steps are its own drift unless the gauge feels them too.
-        felt = kink is not None or rate == 0 or not given.metered or _opens_record(record, pieces, start)
+        # A slight step, or a meter's, is no test unless the gauge feels it too.
+        listed = not given.metered and abs(rate - (given.rates[index - 1] if index else 0)) > 0.1 * abs(rate)
+        felt = kink is not None or rate == 0 or listed or _opens_record(record, pieces, start)
         own = notes + _moved(start - given.starts[index], record, start)
         if (
             index
@@ -55,7 +57,8 @@ def timeline_from_rates(record: Record, given: GivenRates, inputs: Inputs) -> Ti
         ):
             own += ("The well was flowing when the rates begin. Any flow before that is not allowed for.",)
         disturbances = tuple(d for piece in pieces for d in piece.disturbances if start < d[0] < period.end)
-        is_test = bool(felt and _has_data(record, period))
+        in_hole = not pieces or pieces[0].kink.row == 0 or start >= pieces[0].start or kink is not None
+        is_test = bool(felt and in_hole and _has_data(record, period))
         stages.append(Stage(period, pressure, is_test, steps[: index + 1], own, disturbances))
     return Timeline(record, tuple(stages), given.measured)
 

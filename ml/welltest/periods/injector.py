@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ml.formats.inputs import Inputs
-from ml.welltest.periods.pieces import Piece
+from ml.welltest.periods.piece import Piece
 
 
 def is_injector(pieces: list[Piece], moves: list[Piece], inputs: Inputs) -> bool:
@@ -22,13 +22,13 @@ def is_injector(pieces: list[Piece], moves: list[Piece], inputs: Inputs) -> bool
 
     # Every shut-in heads for the same pressure, whereas each rate has its own.
     turns = [a for a, b in pairwise(moves) if a.direction != b.direction] + moves[-1:]
-    highs, lows = ([p.end_pressure for p in turns if p.direction == way] for way in (1, -1))
+    highs, lows = (_levels([p for p in turns if p.direction == way]) for way in (1, -1))
     lead = trend_before(pieces, moves[0])
     if lead * moves[0].direction >= 0:
         (lows if moves[0].direction > 0 else highs).append(moves[0].kink.pressure)
     if len(highs) > 1 and len(lows) > 1:
         high, low = (np.ptp(ends) + 0.05 * np.ptp(highs + lows) for ends in (highs, lows))
-        if max(high, low) > 2.5 * min(high, low):
+        if low > 2.5 * high or (high > 2.5 * low and len(lows) > 2):
             return bool(high > low)
 
     # Otherwise: a test starts from rest and ends with its shut-in.
@@ -37,8 +37,17 @@ def is_injector(pieces: list[Piece], moves: list[Piece], inputs: Inputs) -> bool
     if not up:
         return lead > 0 and len(moves) == 1
     fall, rise = moves[-1], up[-1]
-    from_rest = moves[0].direction > 0 and fall.end_pressure > moves[0].kink.pressure - 0.05 * rise.size
+    # A gauge is not left long in a well at rest, so a long level stretch before a rise is steady production.
+    first_fall = next(piece for piece in moves if piece.direction < 0)
+    waited = moves[0].start - pieces[0].start > 0.7 * (first_fall.start - moves[0].start)
+    stays_above = fall.end_pressure > moves[0].kink.pressure - 0.05 * rise.size
+    from_rest = moves[0].direction > 0 and stays_above and not waited
     return (from_rest or lead > 0) and fall.end - rise.end > 0.15 * rise.duration
+
+
+def _levels(pieces: list[Piece]) -> list[float]:
+    """At one elapsed time, since a long shut-in gets farther than a short one."""
+    return [piece.pressure(0.98 * min(p.duration for p in pieces)) for piece in pieces]
 
 
 def trend_before(pieces: list[Piece], move: Piece) -> int:

@@ -6,6 +6,7 @@ leaves the line that it was on by far more than it bent over the spans before.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -39,6 +40,8 @@ def find_kinks(record: Record) -> list[Kink]:
             corners.append(corner)
             stretches += [(first, corner[0]), (corner[0], last)]
     corners.sort()
+    # A change that falls between readings makes a small step and then a full one. They are one kink.
+    corners[1:] = [b for a, b in pairwise(corners) if b[1] != a[1] or b[0] - a[0] > 2]
     rows = [0, *(row for row, _ in corners), last_row]
     kinks: list[Kink] = []
     for (row, direction), following in zip(corners, rows[2:], strict=True):
@@ -157,7 +160,7 @@ def _back_to_trend(elapsed: Floats, departure: Floats, latest: int, noise: float
         return 0.0
     back = -2 * level / (slope + np.sqrt(reach)) * x[-1]
     # No reading that is on the trend may lie where the line is already well off it.
-    earliest = -min(4 * noise * x[-1] / slope, x[-1])
-    if back < earliest or abs(back) < 0.02 * x[0]:
+    earliest = -min(7 * noise * x[-1] / slope, x[-1])
+    if (back < earliest and -earliest < x[0]) or abs(back) < 0.02 * x[0]:
         return 0.0
-    return float(min(back, 0.95 * x[0]))
+    return float(np.clip(back, earliest, 0.95 * x[0]))

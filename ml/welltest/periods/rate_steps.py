@@ -39,14 +39,17 @@ def given_rates(gauge: Gauge, inputs: Inputs) -> GivenRates | None:
     if not rate.any():
         return None
     changes = np.diff(rate, prepend=0) != 0
-    rows = np.count_nonzero((gauge.time >= time[0]) & (gauge.time <= time[-1]))
-    noisy = changes.sum() > 20 and (not inputs.rates or rows < 10 * changes.sum())
+    # A list of changes is taken at its word. One that changes about as often as the gauge reads is a meter's.
+    seen = time[changes & (time >= gauge.time[0]) & (time <= gauge.time[-1])]
+    noisy = len(seen) > 20 and (
+        not inputs.rates or np.median(np.diff(np.searchsorted(gauge.time, seen))) < 10
+    )
     if noisy:
         time, rate = reduce_to_steps(time, rate)
         changes = np.diff(rate, prepend=0) != 0
     if not changes.any():
         return None
-    return GivenRates(time[changes], rate[changes], measured, noisy or not inputs.rates)
+    return GivenRates(time[changes], rate[changes], measured, bool(noisy or not inputs.rates))
 
 
 def _seconds(start: float | datetime, origin: datetime | None) -> float:

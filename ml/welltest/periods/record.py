@@ -99,7 +99,7 @@ def clean_record(gauge: Gauge) -> Record:
         resolution,
         time[spikes],
         gauge.is_change,
-        getattr(gauge, "first_elapsed", 0.0),
+        gauge.first_elapsed,
     )
 
 
@@ -115,6 +115,8 @@ def _scatter(time: Floats, values: Floats, lag: int) -> float:
     weight = (time[rows] - time[rows - lag]) / (time[rows + lag] - time[rows - lag])
     # Each divisor is what its statistic comes to for normal noise of deviation 1.
     off_line = np.quantile(np.abs(here - before - weight * (after - before)), 0.8) / 1.57
+    if lag == 1 and len(time) > 200:
+        return float(off_line)
     # In a sparse table that is mostly curvature, but only noise makes a reading turn back.
     turned_back = np.mean(np.abs(here - _middle(before, here, after))) / 0.564
     return float(min(off_line, turned_back))

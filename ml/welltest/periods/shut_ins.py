@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ml.welltest.periods.injector import trend_before
-from ml.welltest.periods.pieces import Piece, added_pressure
+from ml.welltest.periods.piece import Piece, added_pressure
 
 RECOVERED = 0.8  # a shut-in heads at least this far toward the pressure that its neighbours head for
 
@@ -23,7 +23,11 @@ def find_shut_ins(pieces: list[Piece], moves: list[Piece], recovery: int) -> lis
         if any(p in rises and _outweighs(p, piece, 0.1) for p in pieces[index + 1 : index + 2]):
             continue  # a well that is shut cannot be shut further
         start = recovery * piece.kink.pressure
-        highest = max(heights[max(number - 2, 0) : number + 3])
+        larger = [i for i, other in enumerate(rises) if other.size > 3 * piece.size]
+        nearest = sorted(larger, key=lambda i: abs(i - number))[:2]
+        highest = max(
+            *heights[max(number - 2, 0) : number + 3], heights[number], *(heights[i] for i in nearest)
+        )
         recovers = heights[number] - start >= RECOVERED * (highest - start)
         since = pieces.index(shut_ins[-1]) + 1 if shut_ins else pieces.index(moves[0])
         rates = _rates(pieces, pieces[since : index + 1]) if pieces[since].direction != recovery else None
@@ -49,9 +53,6 @@ def _recoveries(pieces: list[Piece], moves: list[Piece], recovery: int) -> list[
     def follows_flow(piece: Piece) -> bool:
         earlier = pieces[: pieces.index(piece)]
         drawn = max((recovery * (p.kink.pressure - piece.kink.pressure) for p in earlier), default=0.0)
-        if piece.start > best.start:
-            drawn = recovery * (best.end_pressure - piece.kink.pressure)
-            return drawn > 0.3 * piece.size or piece.keeps_moving(0.01)
         return (
             drawn > 0.5 * piece.size
             or not earlier
