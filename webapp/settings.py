@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "webapp.uploads",
     "webapp.training",
     "webapp.predictions",
+    "webapp.welltests",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -26,4 +26,5 @@ urlpatterns = [
     path("", include("webapp.uploads.urls")),
     path("jobs/", include("webapp.jobs.urls")),
     path("models/", include("webapp.training.urls")),
+    path("tests/", include("webapp.welltests.urls")),
 ]
