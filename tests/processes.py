@@ -82,7 +82,9 @@ def postgres_server():
         with running(
             [tools / "postgres", "-FD", "data", "-h127.0.0.1", "-p", port, "-k", folder], 2, **options
         ):
-            eventually(lambda: subprocess.call([tools / "pg_isready", "-qh127.0.0.1", "-p", port]) == 0)
+            eventually(
+                lambda: subprocess.call([tools / "pg_isready", "-qh127.0.0.1", "-Uwellread", "-p", port]) == 0
+            )
             yield f"postgres://wellread@127.0.0.1:{port}/postgres"
 
 

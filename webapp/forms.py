@@ -10,6 +10,8 @@ _STYLES = {"select": "form-select", "checkbox": "form-check-input", "radio": "fo
 
 class StyledField(forms.BoundField):
     def build_widget_attrs(self, attrs: dict[str, Any], widget: forms.Widget | None = None) -> dict[str, Any]:
+        if isinstance(self.field.widget, forms.MultiWidget):  # its parts have styles of their own
+            return super().build_widget_attrs(attrs, widget)
         style = _STYLES.get(getattr(self.field.widget, "input_type", ""), "form-control")
         return {
             "class": f"{style} is-invalid" if self.errors else style,

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "webapp.training",
     "webapp.predictions",
     "webapp.welltests",
+    "webapp.lithology",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -127,7 +128,7 @@ FILE_UPLOAD_TEMP_DIR = DATA_DIR / "incoming"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-DATETIME_FORMAT = "j M Y, H:i e"
+FORMAT_MODULE_PATH = "webapp.locale_formats"
 
 LOGGING = {
     "version": 1,

@@ -26,5 +26,6 @@ urlpatterns = [
     path("", include("webapp.uploads.urls")),
     path("jobs/", include("webapp.jobs.urls")),
     path("models/", include("webapp.training.urls")),
-    path("tests/", include("webapp.welltests.urls")),
+    path("", include("webapp.welltests.urls")),
+    path("logs/", include("webapp.lithology.urls")),
 ]

@@ -21,7 +21,9 @@ def paper_curves(count: int, seed: int) -> tuple[Floats, Integers]:
     """(count, 2, 244) of log10 hours and log10 derivative in MPa, and each curve's class counted from 0."""
     rng = np.random.default_rng(seed)
     labels = np.arange(count) % len(CLASSES)
-    return np.array([np.log10([TIMES_H, _derivative_mpa(label + 1, rng)]) for label in labels]), labels
+    return np.array(
+        [np.log10([TIMES_H, _derivative_mpa(label + 1, rng)]) for label in labels.tolist()]
+    ), labels
 
 
 def _derivative_mpa(paper_class: int, rng: np.random.Generator) -> Floats:

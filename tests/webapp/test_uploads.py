@@ -23,8 +23,8 @@ def submit(client, upload, name, **edits):
         if hasattr(field.field.widget, "decompress"):
             number, unit = field.field.widget.decompress(field.initial)
             shown |= {field.html_name: number or "", f"{field.html_name}_unit": unit}
-        else:
-            shown[field.html_name] = "" if field.initial is None else field.initial
+        elif field.initial is not None:
+            shown[field.html_name] = field.initial
     edited = {form.add_prefix(field): value for field, value in edits.items()}
     return client.post(upload.get_absolute_url(), {**shown, **edited, "form": name})
 
@@ -79,6 +79,16 @@ def test_an_open_question_waits_and_its_answer_serves_the_projects_other_files(
     assert (latest(later).inputs, latest(later).remembered) == ({"pressure_unit": "psia"}, ["pressure_unit"])
     elsewhere = create_well(owner, create_project(owner, "Other"), "B-1")
     assert upload("a.csv", buildup(NO_UNIT), to=elsewhere).latest.state == "needs-input"
+
+
+def test_the_same_workbook_sent_to_another_well_asks_for_its_sheet_again(
+    upload, well, owner, run_jobs, shared_data
+):
+    workbook = (shared_data / "files" / "two_sheets.XLSX").read_bytes()
+    revise(owner, upload("both.xlsx", workbook), {"sheet": "Well 1"})
+    run_jobs()
+    second = upload("both.xlsx", workbook, to=well.project.wells.create(name="A-2")).latest
+    assert second.state == "needs-input" and "sheet" not in second.inputs
 
 
 def test_a_corrected_answer_is_the_one_remembered(upload, owner, browse, run_jobs):

@@ -123,9 +123,11 @@ def test_a_frozen_worker_that_wakes_late_writes_nothing(start_worker, ask, proje
     other = start_worker()
     reaches(job, dispatching=True, state="done")
     other.kill()
+    other.wait()
     frozen.send_signal(signal.SIGCONT)
     after = ask()
-    eventually(lambda: frozen.poll() is not None or Job.objects.get(pk=after.pk).state == "done")
+    # It either moves on to the next job, or gives up on the body that it lost and exits.
+    eventually(lambda: dispatch() or frozen.poll() or Job.objects.get(pk=after.pk).state == "done")
     assert [name for name in results(project) if name.startswith(f"job {job.pk} ")] == [
         f"job {job.pk} attempt 2"
     ]
@@ -178,7 +180,7 @@ def test_the_embedded_broker_shows_a_message_only_once_it_is_whole(ask, monkeypa
     folder = settings.DATA_DIR / "broker"
     seen = []
     monkeypatch.setattr(
-        "webapp.broker.dumps", lambda payload: seen.append(list(folder.glob("*.msg"))) or "{}"
+        "webapp.broker.dumps", lambda message: seen.append(list(folder.glob("*.msg"))) or "{}"
     )
     empty_broker()
     ask()

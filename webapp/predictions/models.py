@@ -39,7 +39,9 @@ class Prediction(InProject):
     def get_absolute_url(self) -> str:
         if self.task == Task.WELLTEST:
             return reverse("welltests:detail", args=[self.pk])
-        return reverse("lithology:log", args=[self.revision.upload_id])
+        return reverse(
+            "lithology:log", args=[self.revision.upload_id], query={"revision": self.revision.number}
+        )
 
 
 def history(well: Well) -> models.QuerySet[Prediction]:

@@ -20,6 +20,11 @@ def percent(fraction: float, decimals: int = 0) -> str:
 
 
 @register.filter
+def is_list(value: object) -> bool:
+    return isinstance(value, list)
+
+
+@register.filter
 def words(name: str) -> str:
     return name.replace("_", " ")
 

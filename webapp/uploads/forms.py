@@ -23,7 +23,9 @@ class QuantityWidget(forms.MultiWidget):
     def __init__(self, dimension: str, usual: str) -> None:
         self.dimension, self.usual = dimension, usual
         number = forms.NumberInput({"step": "any", "class": "form-control"})
-        unit = forms.Select({"aria-label": "Unit"}, [(name, name) for name in units.names(dimension)])
+        unit = forms.Select(
+            {"aria-label": "Unit", "class": "form-select"}, [(name, name) for name in units.names(dimension)]
+        )
         super().__init__({"": number, "unit": unit})
 
     def decompress(self, value: str | None) -> list[str | None]:
@@ -106,7 +108,7 @@ class PropertiesForm(InputsForm):
     )
     pasted_time_unit = forms.ChoiceField(label="Bare starts are in", required=False)
     pasted_rate_unit = forms.ChoiceField(label="Bare rates are in", required=False)
-    rates_file = forms.ChoiceField(label="Or take the rates from an upload", required=False)
+    rates_file = forms.ChoiceField(label="Or from an upload", required=False)
     rates_time_zone = forms.CharField(
         label="Time zone of the rates",
         required=False,

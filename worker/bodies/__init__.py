@@ -1,11 +1,14 @@
 """What each kind of job does. Importing this loads torch, so that no upload waits for it."""
 
+from webapp.lithology.services import EXPLAIN, PREVIEW
 from webapp.uploads.services import ANALYSE
 from webapp.wells.services import FILL_DEMO
-from worker.bodies import demo, uploads
+from worker.bodies import demo, lithology, uploads
 from worker.runner import Body
 
 BODIES: dict[str, Body] = {
     ANALYSE.name: uploads.analyse_upload,
     FILL_DEMO.name: demo.fill_demo,
+    PREVIEW.name: lithology.preview_lithology,
+    EXPLAIN.name: lithology.explain_window,
 }

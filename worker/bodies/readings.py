@@ -61,7 +61,10 @@ def analysis_inputs(revision: Revision, gauge: Gauge) -> Inputs:
 def _remembered(revision: Revision, summary: Summary) -> dict[str, Any]:
     fields = {question.field for question in summary.questions} - revision.inputs.keys()
     revision.upload.asked |= dict.fromkeys(fields, summary.layout)
-    answers = revision.upload.well.project.answers.filter(layout=summary.layout, field__in=fields)
+    project = revision.upload.well.project
+    if Upload.objects.filter(well__project=project, sha256=revision.upload.sha256).count() > 1:
+        fields.discard("sheet")  # one workbook sent to two wells has a sheet for each
+    answers = project.answers.filter(layout=summary.layout, field__in=fields)
     return dict(answers.values_list("field", "value"))
 
 

@@ -7,6 +7,7 @@ from ml.types import Progress, part_of
 from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision, Upload
 from webapp.uploads.services import rerun_users_of
+from worker.bodies.lithology import analyse_log
 from worker.bodies.readings import read
 from worker.bodies.welltests import analyse_gauge
 from worker.runner import Attempt
@@ -14,6 +15,7 @@ from worker.runner import Attempt
 # An analyser returns predictions that are not yet saved. Other kinds of file are only read.
 ANALYSERS: dict[Kind, Callable[[Revision, Reading, Progress], list[Prediction]]] = {
     "gauge": analyse_gauge,
+    "vibration": analyse_log,
 }
 
 

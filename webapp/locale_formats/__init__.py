@@ -1,0 +1,1 @@
+"""How dates are written. Django prefers its own English formats to those in the settings."""
