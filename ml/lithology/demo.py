@@ -46,7 +46,7 @@ def demo_logs() -> tuple[DemoLog, ...]:
             "Kestrel 2",
             "kestrel-2-vibration.wav",
             wav(dropout),
-            "Simulated: a gravel bed between sandstone and mudstone, where the sensor drops out for a while.",
+            "Simulated: fine sandstone to 7 s, gravel to 19 s, then mudstone. The sensor drops out at 12 s.",
         ),
     )
 

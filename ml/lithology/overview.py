@@ -75,7 +75,7 @@ class _Spectra:
     """Welch's mean of the frames in each column, and a count of the frames that hold no signal."""
 
     def __init__(self, log: Vibration) -> None:
-        self.frame = int(np.clip(2 ** int(np.log2(log.samples / 8)), SHORTEST_FRAME, LONGEST_FRAME))
+        self.frame = int(np.clip(2 ** int(np.log2(log.samples / 32)), SHORTEST_FRAME, LONGEST_FRAME))
         self.hop = int(np.clip(log.samples // COLUMNS, 1, self.frame // 2))
         self.frames = (log.samples - self.frame) // self.hop + 1
         self.starts = _starts(self.frames, COLUMNS)
@@ -119,7 +119,8 @@ def _notes(log: Vibration, spectra: _Spectra) -> tuple[str, ...]:
         for fault in _faults(index, spectra, sample_rate(log)):
             faults.setdefault(fault, []).append(axis)
     return tuple(
-        f"{'Axis' if len(axes) == 1 else 'Axes'} {', '.join(axes)}: {fault}" for fault, axes in faults.items()
+        f"{'Every axis' if len(axes) == len(log.axes) > 1 else ', '.join(axes)}: {fault}"
+        for fault, axes in faults.items()
     )
 
 

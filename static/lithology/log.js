@@ -3,6 +3,8 @@
   const form = document.getElementById("choose-window");
   const second = form?.elements.second;
   const plots = new Set();
+  const showPanel = () => document.getElementById("why").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  let pendingClick;
 
   function mark(plot) {
     const x0 = second.valueAsNumber;
@@ -34,10 +36,17 @@
     });
     if (!form) return;
     mark(plot);
-    plot.on("plotly_click", ({ points }) => {
-      choose(points[0].x);
-      if (plot.id !== "track") document.getElementById("why").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    plot.on("plotly_click", ({ points: [point] }) => {
+      const open = () => {
+        choose(point.x);
+        if (plot.id !== "track") showPanel();
+      };
+      // On a zoomed plot this may be half of the double click that resets it.
+      const { range, maxallowed } = plot.layout.xaxis;
+      clearTimeout(pendingClick);
+      pendingClick = setTimeout(open, range[1] - range[0] < maxallowed ? 350 : 0);
     });
+    plot.on("plotly_doubleclick", () => clearTimeout(pendingClick));
   });
 
   second?.addEventListener("change", () => plots.forEach(mark));

@@ -42,9 +42,9 @@ def test_dead_and_missing_stretches_are_noted_and_left_blank(as_log):
     samples[2, 120_000:140_000] = np.nan
     view = Overview.from_bytes(overview(as_log(samples)).to_bytes())
     dead, flat, missing = view.notes
-    assert dead.startswith("Axis X: no signal")
-    assert flat.startswith("Axis Y: the signal is flat for about 3.0 s in all, first near 2.0 s")
-    assert missing.startswith("Axis Z: samples are missing for about 1.0 s in all, first near 6.0 s")
+    assert dead.startswith("X: no signal")
+    assert flat.startswith("Y: the signal is flat for about 3.0 s in all, first near 2.0 s")
+    assert missing.startswith("Z: samples are missing for about 1.0 s in all, first near 6.0 s")
     assert np.isnan(view.power_db[1][:, abs(view.time_s - 3.5) < 1.4]).all()
     assert np.isfinite(view.power_db[1][:, view.time_s > 5.1]).all()
 

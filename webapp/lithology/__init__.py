@@ -1,0 +1,1 @@
+"""A vibration log: its plots, the rock along it, and why the network thinks so."""

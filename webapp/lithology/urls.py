@@ -1,0 +1,10 @@
+from django.urls import path
+
+from webapp.lithology import views
+
+app_name = "lithology"
+urlpatterns = [
+    path("<int:pk>/", views.log, name="log"),
+    path("<int:pk>/preview/", views.preview, name="preview"),
+    path("<int:pk>/tracks/<int:prediction_pk>/window/", views.window, name="window"),
+]

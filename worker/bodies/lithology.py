@@ -1,0 +1,67 @@
+"""The jobs of a vibration log: its plots, its rock names, and the Grad-CAM of a window."""
+
+from functools import lru_cache
+
+from ml.formats.reading import Reading, Vibration
+from ml.lithology.classification import classify
+from ml.lithology.explanation import explain
+from ml.lithology.model import load
+from ml.lithology.overview import overview
+from ml.lithology.track import TRACK
+from ml.types import Progress, part_of
+from webapp.jobs.models import Job
+from webapp.lithology.models import StoredOverview
+from webapp.lithology.services import log_of, refusal
+from webapp.predictions.models import Prediction
+from webapp.training.models import ModelVersion, Task
+from webapp.training.services import shipped_model
+from webapp.uploads.models import Revision
+from worker.runner import Attempt
+
+_load = lru_cache(maxsize=8)(load)  # a model file is named after its content, so it never goes stale
+
+
+def analyse_log(revision: Revision, reading: Reading, progress: Progress) -> list[Prediction]:
+    """Plot any log. The shipped model knows only simulated rock, so it names rock only in the demo."""
+    log = reading.data
+    assert isinstance(log, Vibration)
+    version = shipped_model("lithology")
+    names_rock = revision.upload.well.project.is_demo and not refusal(log, version)
+    if not StoredOverview.objects.filter(reading_key=revision.reading_key).exists():
+        # It follows from the reading alone, so a worker that has lost its claim may write it too.
+        content = overview(log, part_of(progress, 0, 0.5 if names_rock else 1)).to_bytes()
+        StoredOverview.objects.get_or_create(reading_key=revision.reading_key, defaults={"content": content})
+    return [_predict(revision, version, revision.job, part_of(progress, 0.5, 1))] if names_rock else []
+
+
+def preview_lithology(attempt: Attempt) -> None:
+    preview = attempt.job.preview
+    prediction = _predict(preview.revision, preview.model_version, attempt.job, attempt.progress)
+    prediction.is_preview = True
+    with attempt.finishing():
+        prediction.save()
+
+
+def explain_window(attempt: Attempt) -> None:
+    explanation = attempt.job.explanation
+    prediction = explanation.prediction
+    maps = explain(log_of(prediction.revision), _load(prediction.model_version.path), explanation.window)
+    explanation.content = maps.to_bytes()
+    with attempt.finishing():
+        explanation.save(update_fields=["content"])
+
+
+def _predict(revision: Revision, version: ModelVersion, job: Job, progress: Progress) -> Prediction:
+    log = log_of(revision)
+    track = classify(log, _load(version.path), progress)
+    finding = ", ".join(f"{label} {share:.0%}" for label, share in track.shares().items())
+    return Prediction(
+        revision=revision,
+        model_version=version,
+        task=Task.LITHOLOGY,
+        subject=f"Lithology of {track.duration_s:,.0f} s of vibration",
+        finding=(finding[0].upper() + finding[1:])[:300],
+        recorded=log.origin,
+        result=TRACK.dump_python(track, mode="json"),
+        created_by=job.created_by,
+    )
