@@ -1,5 +1,6 @@
 """An analysis as a prediction's row, and back."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from pydantic import TypeAdapter
@@ -11,8 +12,20 @@ from ml.welltest.result import TITLES, Interpretation, Model
 from webapp.predictions.models import Prediction
 from webapp.training.models import Task
 
-ANALYSIS = TypeAdapter(Analysis)
+
+@dataclass(frozen=True)
+class Result(Analysis):
+    """An analysis, and what its page needs to know besides."""
+
+    found: Period  # before any adjustment
+    gas: bool = False
+    file_unit: str | None = None  # of pressure
+    warning: str = ""  # why an engineer's adjustments were not carried over to it
+
+
+RESULT = TypeAdapter(Result)
 ADJUSTMENTS = TypeAdapter(Adjustments)
+PERIOD = TypeAdapter(Period)
 
 _FINDINGS = {
     "matched": "{model}",
@@ -22,29 +35,29 @@ _FINDINGS = {
 }
 
 
-def prediction_of(analysis: Analysis, origin: datetime | None, **fields: object) -> Prediction:
+def prediction_of(result: Result, origin: datetime | None, **fields: object) -> Prediction:
     """An unsaved row. `origin` is the moment of the file's first row."""
-    period = analysis.period
+    period = result.period
     return Prediction(
         task=Task.WELLTEST,
         subject=f"{period.kind.capitalize()} from {hours(period.start)} h",
-        finding=finding(analysis.interpretation),
-        verdict=analysis.interpretation.verdict,
+        finding=finding(result.interpretation),
+        verdict=result.interpretation.verdict,
         recorded=_recorded(origin, period),
-        weight=_weight(analysis),
-        adjustments=ADJUSTMENTS.dump_python(analysis.adjustments, mode="json", exclude_defaults=True),
-        result=ANALYSIS.dump_python(analysis, mode="json"),
+        weight=_weight(result),
+        adjustments=ADJUSTMENTS.dump_python(result.adjustments, mode="json", exclude_defaults=True),
+        result=RESULT.dump_python(result, mode="json"),
         **fields,
     )
 
 
-def analysis_of(prediction: Prediction) -> Analysis:
-    return ANALYSIS.validate_python(prediction.result)
+def analysis_of(prediction: Prediction) -> Result:
+    return RESULT.validate_python(prediction.result)
 
 
-def hours(seconds: float) -> str:
-    """A time on the record's clock, to the nearest few seconds."""
-    return f"{round(seconds / HOUR, 3) + 0:,.3f}".rstrip("0").removesuffix(".")
+def hours(seconds: float, decimals: int = 3) -> str:
+    """A time on the record's clock."""
+    return f"{round(seconds / HOUR, decimals) + 0:.{decimals}f}".rstrip("0").removesuffix(".")
 
 
 def short_title(model: Model) -> str:
@@ -54,21 +67,19 @@ def short_title(model: Model) -> str:
 
 def finding(interpretation: Interpretation) -> str:
     model = short_title(interpretation.candidates[0].model) if interpretation.candidates else ""
-    words = _FINDINGS[interpretation.verdict].format(model=model)
-    return words[0].upper() + words[1:]
+    return _FINDINGS[interpretation.verdict].format(model=model).capitalize()
 
 
 def _recorded(origin: datetime | None, period: Period) -> datetime | None:
     if origin is None:
         return None
     # Pages show UTC, so a clock with no zone is shown as it reads.
-    return (origin.astimezone(UTC) if origin.tzinfo else origin.replace(tzinfo=UTC)) + timedelta(
-        seconds=period.start
-    )
+    first_row = origin.astimezone(UTC) if origin.tzinfo else origin.replace(tzinfo=UTC)
+    return first_row + timedelta(seconds=period.start)
 
 
 def _weight(analysis: Analysis) -> float:
-    """Any shut-in that has a model outweighs any flow, and a longer period a shorter one."""
+    """A shut-in that could be fitted outweighs any flow, and a longer period a shorter one."""
     length = analysis.period.end - analysis.period.start
     rank = 2 * bool(analysis.interpretation.candidates) + (analysis.period.kind in SHUT_INS)
     return rank + length / (length + 24 * HOUR)

@@ -3,7 +3,8 @@
 from webapp.lithology.services import EXPLAIN, PREVIEW
 from webapp.uploads.services import ANALYSE
 from webapp.wells.services import FILL_DEMO
-from worker.bodies import demo, lithology, uploads
+from webapp.welltests.services import REFIT
+from worker.bodies import demo, lithology, uploads, welltests
 from worker.runner import Body
 
 BODIES: dict[str, Body] = {
@@ -11,4 +12,5 @@ BODIES: dict[str, Body] = {
     FILL_DEMO.name: demo.fill_demo,
     PREVIEW.name: lithology.preview_lithology,
     EXPLAIN.name: lithology.explain_window,
+    REFIT.name: welltests.refit_period,
 }
