@@ -27,6 +27,7 @@ MODELS: tuple[tuple[Model, dict[str, float]], ...] = (
     (Model(boundary="constant-pressure"), {"distance_m": 120.0}),
     (Model(boundary="closed"), {"distance_m": 400.0}),
 )
+NO_TEST = ("noise", "drift", "tides", "random walk", "trips")
 SCHEDULES = ((1, 0), (0.5, 1, 0), (1, 0.6, 0), (1, 0, 0.7, 0), (0.4, 0, 0.7, 0, 1, 0), (0.3, 0.6, 1, 0.7, 0))
 
 
@@ -101,7 +102,7 @@ def late_rates(case: Case) -> Inputs:
 
 
 def record_without_a_test(seed: int) -> Gauge:
-    """Noise, with one of: nothing more, drift, tides, a random walk, or a trip in and out."""
+    """Noise, with each of NO_TEST in turn."""
     rng = np.random.default_rng(seed)
     extras = (
         lambda t: 0 * t,
@@ -131,8 +132,10 @@ def main() -> None:
             f"{title}: every shut-in right in {sum(map(bool, results))} of {len(cases)} records; start "
             f"within one sample in {np.mean(errors <= 1):.1%}, median error {np.median(errors):.2f} samples"
         )
-    false = Counter(bool(find_periods(record_without_a_test(seed), Inputs())) for seed in seeds)
-    print(f"No test in the record: periods found in {false[True]} of {len(seeds)}")
+    false = Counter(
+        NO_TEST[seed % 5] for seed in seeds if find_periods(record_without_a_test(seed), Inputs())
+    )
+    print(f"No test in the record: periods found in {false.total()} of {len(seeds)}", dict(false))
 
     seconds = []
     for seed in seeds[:10]:

@@ -14,6 +14,7 @@ from ml.welltest.history import pressures
 from ml.welltest.interpretation import interpret
 from ml.welltest.network import Network
 from ml.welltest.periods import Period, Stage, Timeline, find_timeline
+from ml.welltest.periods.choosing import found_stage, marked_stage
 from ml.welltest.preparation import prepare
 from ml.welltest.real_pressure import in_real_pressure
 from ml.welltest.regimes import find_regimes
@@ -44,19 +45,9 @@ def analyse(
 def reanalyse(
     gauge: Gauge, inputs: Inputs, network: Network, period: Period, adjustments: Adjustments
 ) -> Analysis:
-    """One period again. It may be any that `find_periods` lists, or one that new inputs have since moved."""
+    """One period again. It may be any that was found, one that new inputs moved, or a marked one."""
     timeline = find_timeline(gauge, inputs)
-
-    def likeness(stage: Stage) -> float:
-        starts, ends = (stage.period.start, period.start), (stage.period.end, period.end)
-        return (min(ends) - max(starts)) / (max(ends) - min(starts))
-
-    stage = max(timeline.stages, key=likeness, default=None)
-    if stage is None or likeness(stage) <= 0:
-        raise InputError(
-            f"With these inputs the record has no flow period from {period.start / HOUR:.5g} h to "
-            f"{period.end / HOUR:.5g} h. Check the times of the rates."
-        )
+    stage = marked_stage(timeline, period) if adjustments.marked else found_stage(timeline, period)
     return _analysis(gauge, inputs, network, timeline, stage, whole_trace(timeline.record), adjustments)
 
 

@@ -20,6 +20,7 @@ class Adjustments:
     end: float | None = None
     excluded: tuple[tuple[float, float], ...] = ()  # stretches of readings to leave out
     choice: FitChoice = field(default_factory=FitChoice)
+    marked: bool = False  # the period, with its kind, is the engineer's own and need not have been found
 
 
 @dataclass(frozen=True)

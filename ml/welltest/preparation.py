@@ -89,6 +89,10 @@ def _rows(record: Record, stage: Stage, adjustments: Adjustments) -> np.ndarray:
         raise InputError(
             f"Fewer than {FEWEST_POINTS} readings are left in this period. Widen it, or exclude less of it."
         )
+    if record.time[rows[-1]] - start < 1.5 * (record.time[rows[0]] - start):
+        raise InputError(
+            "The readings left in this period all come too long after its start. Move the start."
+        )
     return rows
 
 
@@ -120,6 +124,8 @@ def _notes(record: Record, stage: Stage) -> list[str]:
         notes.append(
             "The flow before this period is not known, so it is read as if the well had been at rest."
         )
+    if len(stage.steps) > MOST_STEPS:
+        notes.append(f"The older of the {len(stage.steps)} rates are merged, keeping their volume.")
     if stage.start_pressure is None:
         notes.append(
             "There is no reading at the start of this period. Skin needs one, or the initial pressure."
@@ -127,6 +133,11 @@ def _notes(record: Record, stage: Stage) -> list[str]:
     elif period.start < record.time[0] and not record.is_change:
         notes.append(
             "The period began before the first reading. Its starting pressure is not one of the gauge's."
+        )
+    step = record.step_at(period.start)
+    if record.time[0] < period.start and step > 0.005 * (period.end - period.start):
+        notes.append(
+            f"The readings around the start are {step / 60:.3g} min apart, so its first part is not seen."
         )
     if spikes := np.count_nonzero((record.spikes > period.start) & (record.spikes <= period.end)):
         notes.append(f"{spikes} spike{'s are' if spikes > 1 else ' is'} left out.")

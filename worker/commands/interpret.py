@@ -21,6 +21,7 @@ from ml.welltest.analysis_result import Analysis
 from ml.welltest.parameters import PARAMETERS
 from ml.welltest.result import Candidate
 from worker.commands.each_file import file_parser, for_each_file
+from worker.commands.inspect import asked
 
 if TYPE_CHECKING:
     from ml.welltest.network import Network
@@ -51,7 +52,7 @@ def interpret(path: Path) -> Report:
         gauge, summary = reading.data, reading.summary
     if not isinstance(gauge, Gauge):
         raise InputError(
-            f"The file holds {KINDS[summary.kind].lower()}, not gauge pressures. Give the gauge file."
+            f"This is a file of {KINDS[summary.kind].lower()}, not gauge pressures. Give the gauge file."
         )
     report = Report((), summary.questions, (gauge.unit or "").startswith("psi"))
     if any(q.field not in SCALE_QUESTIONS and _matters(q, path, inputs, gauge) for q in summary.questions):
@@ -202,7 +203,3 @@ def _number(name: str, value: float, report: Report) -> str:
 
 def _say(console: Console, text: str, style: str | None = None) -> None:
     console.print(Padding(text, (0, 0, 0, 2), expand=False), style=style)
-
-
-def asked(question: Question) -> str:
-    return f"{question.text} Set {question.field} in the inputs."

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-import numpy as np
-
 from ml.formats.inputs import Inputs
 from ml.formats.units import HOUR
 from ml.welltest.periods.injector import is_injector
+from ml.welltest.periods.moves import find_moves, is_table
 from ml.welltest.periods.piece import Piece
 from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.record import Record
@@ -37,10 +36,10 @@ class Cycle:
 
 def timeline_from_pressure(record: Record, inputs: Inputs) -> Timeline:
     pieces = find_pieces(record)
-    moves = _moves(pieces)
+    moves = find_moves(pieces)
     if not moves:
         return Timeline(record)
-    if record.is_change and len(moves) > 1 and moves[0].direction > 0:
+    if record.is_change and moves[0].direction > 0 and (len(moves) > 1 or _depletes(moves[0])):
         return timeline_from_pressure(record.inverted(), inputs)
     injector = not record.is_change and is_injector(pieces, moves, inputs)
     recovery = -1 if injector else 1  # the way that pressure goes at a shut-in
@@ -53,36 +52,12 @@ def timeline_from_pressure(record: Record, inputs: Inputs) -> Timeline:
     return Timeline(record, tuple(_closed_up(_with_zero_row(stages, record, inputs), record)))
 
 
-def _moves(pieces: list[Piece]) -> list[Piece]:
-    """The pieces that look like the response to a change of rate."""
-
-    def is_move(index: int, piece: Piece) -> bool:
-        if piece.is_transient or not piece.is_clear:
-            return piece.is_clear
-        # All storage is a straight line, like drift. It counts in a table, or beside another of its kind.
-        beside = [p for p in pieces[max(index - 2, 0) : index + 3] if p is not piece and p.is_clear]
-        in_company = any(p.size > 0.1 * piece.size and (p.is_transient or p.runs_on) for p in beside)
-        return _is_table(piece) or (in_company and piece.runs_on)
-
-    moves = [piece for index, piece in enumerate(pieces) if is_move(index, piece)]
-    if not any(_is_convincing(piece, pieces) for piece in moves):
-        return []
-    size, duration = max(p.size for p in moves), max(p.duration for p in moves)
-    return [p for p in moves if p.size > (0.02 if p.duration > 0.05 * duration else 0.2) * size]
-
-
-def _is_convincing(piece: Piece, pieces: list[Piece]) -> bool:
-    """A wandering gauge draws things like transients by chance, but none that is large, long and smooth."""
-    record = piece.record
-    stands_out = piece.weight > 0.05 * max(p.weight for p in pieces) or piece.wander < 0.005 * piece.size
-    smooth = piece.size**2 > 30**2 * (piece.wander**2 - 2 * record.noise**2) and piece.setback < 0.05
-    return piece.rows >= min(40, 0.2 * len(record.time)) and stands_out and smooth
-
-
-def _is_table(piece: Piece) -> bool:
-    """Readings that thin out with time were taken by someone who knew that a test had begun."""
-    steps = np.diff(piece.record.time[[piece.kink.row + 1, piece.kink.row + 2, piece.last - 1, piece.last]])
-    return steps[2] > 10 * steps[0] and piece.rows < 2000
+def _depletes(piece: Piece) -> bool:
+    """Only a flowing well goes from a transient into a straight line. A buildup levels off."""
+    third, fourth = (
+        piece.change(piece.duration * (n + 1) / 4) - piece.change(piece.duration * n / 4) for n in (2, 3)
+    )
+    return piece.is_transient and fourth > 0.93 * third > 0.05 * piece.size
 
 
 def _cycles(pieces: list[Piece], shut_ins: list[Piece], recovery: int) -> list[Cycle]:
@@ -123,13 +98,13 @@ def _stages(pieces: list[Piece], moves: list[Piece], cycles: list[Cycle], inject
 
     def add(piece: Piece, is_test: bool, history: Steps, note: str) -> None:
         period = Period(period_kind(piece in shut_ins, injector), piece.start, piece.end)
-        is_test = bool(is_test and piece.rows >= FEWEST_POINTS)
-        notes = (
-            (INJECTOR,) * injector
-            + (note,)
-            + (FLOWING_ALREADY,) * (bool(history) and not cycles[0].opening_seen)
+        is_test = bool(
+            is_test and piece.rows >= FEWEST_POINTS and piece.duration > 3 * piece.record.step_at(piece.start)
         )
-        stages.append(Stage(period, piece.kink.pressure, is_test, history, notes, piece.disturbances))
+        notes = [INJECTOR, note] if injector else [note]
+        if history and not cycles[0].opening_seen:
+            notes.append(FLOWING_ALREADY)
+        stages.append(Stage(period, piece.kink.pressure, is_test, history, tuple(notes), piece.disturbances))
 
     for number, cycle in enumerate(cycles):
         shut_in = cycle.shut_in
@@ -139,13 +114,15 @@ def _stages(pieces: list[Piece], moves: list[Piece], cycles: list[Cycle], inject
         flows = cycle.flow if shares else _flows(cycle, moves)
         for index, piece in enumerate(flows):
             has_rate = bool(shares) or index == 0
-            steps += ((piece.start, rate * (shares[index] if shares else 1.0)),) * has_rate
+            if has_rate:
+                steps += ((piece.start, rate * (shares[index] if shares else 1.0)),)
             # With no rates, only a flow from rest has a known history, and only a smooth one a steady rate.
             from_rest = cycle.opening_seen and not stages and piece in moves
             is_test = from_rest and (not shut_ins or _is_steady(piece, shut_ins[0], bool(shares)))
             add(piece, is_test, steps if has_rate and cycle.opening_seen else (), STEADY)
         if shut_in:
-            steps += ((shut_in.start, 0.0),) * bool(flows)
+            if flows:
+                steps += ((shut_in.start, 0.0),)
             # Once a flow is several times the shut-in, how much longer it really was hardly matters.
             known = bool(flows) and (
                 cycle.opening_seen or shut_in.start - flows[0].start > 5 * shut_in.duration
@@ -172,14 +149,14 @@ def _flows(cycle: Cycle, moves: list[Piece]) -> list[Piece]:
 
 def _is_steady(flow: Piece, shut_in: Piece, mirrored: bool) -> bool:
     """A flow at a steady rate is mirrored by its shut-in. A table is taken at its word."""
-    return (mirrored or _is_table(flow)) and flow.setback == 0 and flow.duration > 0.1 * shut_in.duration
+    return (mirrored or is_table(flow)) and flow.setback == 0 and flow.duration > 0.1 * shut_in.duration
 
 
 def _stands_out(shut_in: Piece, shut_ins: list[Piece]) -> bool:
     """A shut-in far smaller or shorter than the record's best is listed, but not interpreted unasked."""
     best = max(shut_ins, key=lambda piece: piece.weight)
     enough_rows = shut_in.rows >= min(20, best.rows // 2)
-    return enough_rows and shut_in.size > 0.05 * best.size and shut_in.duration > 0.02 * best.duration
+    return enough_rows and shut_in.size > 0.05 * best.size and shut_in.duration > 0.01 * best.duration
 
 
 def _history_note(flows: list[Piece], inferred: bool, follows_others: bool) -> str:

@@ -1,16 +1,17 @@
 """Flow periods from given rates. The pressures only refine their edges."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from ml.formats.inputs import Inputs
 from ml.formats.units import HOUR
-from ml.types import Floats
 from ml.welltest.periods.kinks import Kink
 from ml.welltest.periods.piece import Piece
 from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.rate_steps import GivenRates
+from ml.welltest.periods.reconcile import on_gauge_clock, responses, with_our_signs
 from ml.welltest.periods.record import Record
 from ml.welltest.periods.timeline import (
     FEWEST_POINTS,
@@ -22,99 +23,58 @@ from ml.welltest.periods.timeline import (
     period_kind,
 )
 
-CLOCK_OFFSETS = np.array(sorted(np.arange(-14, 14.5, 0.5), key=abs)) * HOUR  # between time zones
+FLOWING_ALREADY = "The well was flowing when the rates begin. Any flow before that is not allowed for."
 
 
 def timeline_from_rates(record: Record, given: GivenRates, inputs: Inputs) -> Timeline:
-    if record.is_change and sum(_responses(record, given)) < 0:
+    if record.is_change and sum(responses(record, given)) < 0:
         record = record.inverted()
     pieces = find_pieces(record)
     onsets = [piece for piece in pieces if piece.kink.row > 0 and piece.size > 8 * record.noise]
-    given, notes = _reconciled(record, given, onsets)
+    given = with_our_signs(record, on_gauge_clock(record, given, onsets))
     kinks = [_kink_at(record, given, onsets, index) for index in range(len(given.starts))]
     starts = [kink.time if kink else float(start) for kink, start in zip(kinks, given.starts, strict=True)]
     steps = tuple(zip(starts, given.rates.tolist(), strict=True))
-    last = pieces[-1].end if pieces and pieces[-1].end > starts[-1] else float(record.time[-1])
+    pulled = pieces[-1].end if pieces and pieces[-1].end > starts[-1] else float(record.time[-1])
+    flowing_already = (
+        given.metered and bool(starts[0] <= record.time[0]) and not _opens_on_a_transient(pieces)
+    )
+    disturbances = [stretch for piece in pieces for stretch in piece.disturbances]
 
     stages = []
-    for index, (start, end) in enumerate(zip(starts, [*starts[1:], last], strict=True)):
-        end = min(end, last)
+    for index, (start, end) in enumerate(pairwise([*starts, pulled])):
+        end = min(end, pulled)
         if record.row(end) - record.row(start) < 2:
             continue
         rate, kink = given.rates[index], kinks[index]
-        period = Period(period_kind(rate == 0, (rate or given.rates[index - 1]) < 0), start, end)
-        period = _until_upset(period, pieces, onsets)
-        pressure = kink.pressure if kink else _start_pressure(record, start, index == 0, inputs)
-        # A slight step, or a meter's, is no test unless the gauge feels it too.
-        listed = not given.metered and abs(rate - (given.rates[index - 1] if index else 0)) > 0.1 * abs(rate)
-        felt = kink is not None or rate == 0 or listed or _opens_record(record, pieces, start)
-        own = notes + _moved(start - given.starts[index], record, start)
-        if (
-            index
-            and given.metered
-            and starts[0] <= record.time[0]
-            and not _opens_record(record, pieces, starts[0])
-        ):
-            own += ("The well was flowing when the rates begin. Any flow before that is not allowed for.",)
-        disturbances = tuple(d for piece in pieces for d in piece.disturbances if start < d[0] < period.end)
-        in_hole = not pieces or pieces[0].kink.row == 0 or start >= pieces[0].start or kink is not None
-        is_test = bool(felt and in_hole and _has_data(record, period))
-        stages.append(Stage(period, pressure, is_test, steps[: index + 1], own, disturbances))
+        kind = period_kind(rate == 0, (rate or given.rates[index - 1]) < 0)
+        period = _until_upset(Period(kind, start, end), pieces, onsets)
+        stages.append(
+            Stage(
+                period,
+                kink.pressure if kink else _start_pressure(record, start, index == 0, inputs),
+                bool((kink or _needs_no_kink(record, given, pieces, index)) and _has_data(record, period)),
+                steps[: index + 1],
+                given.notes
+                + _moved(record, given.starts[index], start)
+                + (FLOWING_ALREADY,) * flowing_already,
+                tuple(stretch for stretch in disturbances if start < stretch[0] < period.end),
+            )
+        )
     return Timeline(record, tuple(stages), given.measured)
 
 
-def _reconciled(record: Record, given: GivenRates, onsets: list[Piece]) -> tuple[GivenRates, tuple[str, ...]]:
-    """Put the rates on the gauge's clock and our signs, where the pressures show that they are not."""
-    notes: tuple[str, ...] = ()
-    if record.lacks_zero_row and (given.starts == record.time[0]).any() and not given.metered:
-        given = replace(given, starts=given.starts - record.first_elapsed)
-    agreement = np.array([_agreement(given.starts + offset, given.rates, onsets) for offset in CLOCK_OFFSETS])
-    best = int(np.argmax(np.abs(agreement)))
-    if not agreement[0] and abs(agreement[best]) >= 2:
-        given = replace(given, starts=given.starts + CLOCK_OFFSETS[best])
-        notes += (
-            f"The rates are moved by {CLOCK_OFFSETS[best] / HOUR:+g} h, where their changes meet the "
-            "gauge's. The two clocks seem to be in different time zones.",
-        )
-    votes = _responses(record, given)
-    if (given.rates >= 0).all() and len(votes) >= (1 if given.metered else 2) and np.mean(votes) < -0.6:
-        given = replace(given, rates=-given.rates)
-        notes += (
-            "Pressure rises with the rate, so the rates are taken as injection, though they are positive.",
-        )
-    elif (given.rates <= 0).all() and len(votes) >= (1 if given.metered else 2) and np.mean(votes) < -0.6:
-        given = replace(given, rates=-given.rates)
-        notes += (
-            "Pressure falls with the rate, so the rates are taken as production, though they are negative.",
-        )
-    return given, notes
+def _needs_no_kink(record: Record, given: GivenRates, pieces: list[Piece], index: int) -> bool:
+    """A slight step, a meter's, or one made during the run in is no test unless the gauge feels it."""
+    start, rate = given.starts[index], given.rates[index]
+    if pieces and pieces[0].kink.row > 0 and start < pieces[0].start:
+        return False
+    listed = not given.metered and abs(given.changes[index]) > 0.1 * abs(rate)
+    return rate == 0 or listed or (start <= record.time[0] and _opens_on_a_transient(pieces))
 
 
-def _agreement(starts: Floats, rates: Floats, onsets: list[Piece]) -> int:
-    """The changes of rate that meet a kink going the right way, less those that meet one going the wrong."""
-    if not onsets:
-        return 0
-    times, directions = np.array([(piece.start, piece.direction) for piece in onsets]).T
-    nearest = np.abs(starts[:, None] - times).argmin(axis=1)
-    meets = np.abs(starts - times[nearest]) < 0.2 * HOUR
-    return int((meets * directions[nearest] * -np.sign(np.diff(rates, prepend=0))).sum())
-
-
-def _responses(record: Record, given: GivenRates) -> list[float]:
-    """For each large change of rate that the gauge saw, 1 if pressure then went the right way, or -1."""
-    changes = np.diff(given.rates, prepend=0)
-    ends = np.minimum(np.r_[given.starts[1:], np.inf], record.time[-1])
-    votes = []
-    for start, end, change in zip(given.starts, ends, changes, strict=True):
-        if (
-            max(start, record.time[0]) < end
-            and record.time[0] - start < (end - start) / 8
-            and abs(change) > 0.2 * np.abs(given.rates).max()
-        ):
-            move = record.at(start + (end - start) / 4) - record.at(start)
-            if abs(move) > 8 * record.noise:
-                votes.append(-float(np.sign(move * change)))
-    return votes
+def _opens_on_a_transient(pieces: list[Piece]) -> bool:
+    return bool(pieces) and pieces[0].kink.row == 0 and bool(pieces[0].is_transient)
 
 
 def _kink_at(record: Record, given: GivenRates, onsets: list[Piece], index: int) -> Kink | None:
@@ -124,12 +84,11 @@ def _kink_at(record: Record, given: GivenRates, onsets: list[Piece], index: int)
         return None
     bounds = np.r_[-np.inf, given.starts, record.time[-1]]
     before, after = start - bounds[index], bounds[index + 2] - start
-    row = record.row(start)
-    step = record.time[row + 1] - record.time[row]
+    row, step = record.row(start), record.step_at(start)
     early, late = (
         min(0.4 * gap, max(2 * HOUR, 0.05 * min(before, after), 1.5 * step)) for gap in (before, after)
     )
-    direction = -np.sign(given.rates[index] - (given.rates[index - 1] if index else 0))
+    direction = -np.sign(given.changes[index])
     near = [p for p in onsets if p.direction == direction and -early <= p.start - start <= late]
     if not near:
         return None
@@ -152,10 +111,6 @@ def _start_pressure(record: Record, start: float, from_rest: bool, inputs: Input
     return record.pressure_arriving_at(start)
 
 
-def _opens_record(record: Record, pieces: list[Piece], start: float) -> bool:
-    return start <= record.time[0] and bool(pieces) and pieces[0].kink.row == 0 and pieces[0].is_transient
-
-
 def _until_upset(period: Period, pieces: list[Piece], onsets: list[Piece]) -> Period:
     """End a period where pressure plainly reverses: a change that the rates leave out."""
     own = [p for p in pieces if p.end > period.start and p.start < period.end and p.is_transient]
@@ -168,7 +123,8 @@ def _until_upset(period: Period, pieces: list[Piece], onsets: list[Piece]) -> Pe
     for piece in onsets:
         abrupt = piece.change(0.05 * main.duration) > (0.15 if period.kind in SHUT_INS else 0.5) * main.size
         reverses = piece.direction != main.direction or period.kind in SHUT_INS
-        if main.end <= piece.start < period.end and abrupt and reverses and piece.rows >= 3:
+        inside = piece.start >= main.end and piece.kink.row + 2 < piece.record.row(period.end)
+        if inside and abrupt and reverses and piece.rows >= 3:
             return replace(period, end=piece.start)
     return period
 
@@ -176,18 +132,16 @@ def _until_upset(period: Period, pieces: list[Piece], onsets: list[Piece]) -> Pe
 def _has_data(record: Record, period: Period) -> bool:
     """Enough readings, and over enough of log time. The tail of a flow before the record began has not."""
     first = record.row(period.start) + (period.start >= record.time[0])
-    rows = record.row(period.end) - first + 1
-    spans = period.end - period.start > (3 if period.kind in SHUT_INS else 10) * (
-        record.time[first] - period.start
-    )
-    return rows >= FEWEST_POINTS and (spans or period.start >= record.time[0])
+    if record.row(period.end) - first + 1 < FEWEST_POINTS:
+        return False
+    span = 10 if period.start < record.time[0] and period.kind not in SHUT_INS else 3
+    return record.time[record.row(period.end)] - period.start > span * (record.time[first] - period.start)
 
 
-def _moved(by: float, record: Record, start: float) -> tuple[str, ...]:
-    row = record.row(start)
-    if abs(by) <= 1.01 * (record.time[row + 1] - record.time[row]):
+def _moved(record: Record, given: float, found: float) -> tuple[str, ...]:
+    if abs(found - given) <= 1.01 * record.step_at(found):
         return ()
     return (
-        f"The gauge shows this period starting {abs(by) / 60:.3g} min {'after' if by > 0 else 'before'} the "
-        "time given with the rates. The gauge's time is used.",
+        f"The gauge shows this period starting {abs(found - given) / 60:.3g} min "
+        f"{'after' if found > given else 'before'} the time given with the rates. The gauge's time is used.",
     )

@@ -137,7 +137,9 @@ def _pin(record: Record, first: int, corner: int, last: int, direction: int) -> 
     rows = slice(stop, min(last, corner + 8 * slow + 8) + 1)
     elapsed = time[rows] - time[corner]
     departure = direction * (pressure[rows] - level - slope * elapsed)
-    on_trend = np.flatnonzero(departure[: corner - stop + slow + 2] <= 4 * noise)
+    # The old trend is not quite a line, which shows where readings are far apart.
+    tolerance = 4 * noise + 0.01 * np.diff(departure).max()
+    on_trend = np.flatnonzero(departure[: corner - stop + slow + 2] <= tolerance)
     latest = int(on_trend[-1]) if len(on_trend) else 0
     latest = min(latest, last - 1 - stop)
     moment = max(time[stop + latest] + _back_to_trend(elapsed, departure, latest, noise), time[first])
@@ -160,7 +162,7 @@ def _back_to_trend(elapsed: Floats, departure: Floats, latest: int, noise: float
         return 0.0
     back = -2 * level / (slope + np.sqrt(reach)) * x[-1]
     # No reading that is on the trend may lie where the line is already well off it.
-    earliest = -min(7 * noise * x[-1] / slope, x[-1])
+    earliest = -min(7 * noise / max(slope / x[-1], y[0] / x[0]), x[-1])
     if (back < earliest and -earliest < x[0]) or abs(back) < 0.02 * x[0]:
         return 0.0
     return float(np.clip(back, earliest, 0.95 * x[0]))

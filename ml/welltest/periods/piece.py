@@ -116,7 +116,8 @@ class Piece:
         """It moves one way, and by far more than noise, tide or the settling of a gauge would."""
         if self.rows < 3 or self.size <= max(8 * self.record.noise, 1e-4 * abs(self.kink.pressure)):
             return False
-        return self.size > 12 * self.wander and self.setback < 0.25 and self._curve[1][-1] > -0.5 * self.size
+        holds = self._curve[1][-1] > -0.5 * self.size or self.time_to(0.9) < 0.1 * self.duration  # or leaks
+        return self.size > 12 * self.wander and self.setback < 0.25 and holds
 
     @property
     def is_ramp(self) -> bool:
@@ -151,7 +152,9 @@ class Piece:
 
     @cached_property
     def is_transient(self) -> bool:
-        return self.is_clear and (not self.is_ramp or self.keeps_moving(0.001))
+        # A small closed reservoir is nearly all ramp, after a first rush.
+        rushes = self.runs_on and self.change(self.duration / 50) > 0.06 * self.size + 8 * self.record.noise
+        return self.is_clear and (not self.is_ramp or self.keeps_moving(0.001) or rushes)
 
 
 def added_pressure(pieces: list[Piece], index: int, spans: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,11 @@ class GivenRates:
     rates: Floats  # each differs from the one before, and the first from zero
     measured: bool
     metered: bool  # reduced from a meter's readings, and not a list of the changes
+    notes: tuple[str, ...] = ()  # what was done to them
+
+    @cached_property
+    def changes(self) -> Floats:
+        return np.diff(self.rates, prepend=0)
 
 
 def given_rates(gauge: Gauge, inputs: Inputs) -> GivenRates | None:
@@ -49,7 +55,8 @@ def given_rates(gauge: Gauge, inputs: Inputs) -> GivenRates | None:
         changes = np.diff(rate, prepend=0) != 0
     if not changes.any():
         return None
-    return GivenRates(time[changes], rate[changes], measured, bool(noisy or not inputs.rates))
+    notes = (f"The metered rates are averaged into {changes.sum()} steady steps.",) if noisy else ()
+    return GivenRates(time[changes], rate[changes], measured, bool(noisy or not inputs.rates), notes)
 
 
 def _seconds(start: float | datetime, origin: datetime | None) -> float:

@@ -36,6 +36,11 @@ class Record:
         """The last row at or before `time`, or the first row."""
         return max(int(np.searchsorted(self.time, time, "right")) - 1, 0)
 
+    def step_at(self, time: float) -> float:
+        """The time between the readings either side, or the nearest two."""
+        row = min(self.row(time), len(self.time) - 2)
+        return float(self.time[row + 1] - self.time[row])
+
     def averaged(self, first: int, last: int, points: int) -> tuple[Floats, Floats, int]:
         """Rows `first` to `last` as at most `points` means, and the number of rows in each."""
         size = -(-(last - first + 1) // points)

@@ -175,6 +175,17 @@ def test_moving_the_edges_moves_the_rates_and_the_readings_with_them(network):
     assert analysis.interpretation.candidates[0].boundary == "fault"
 
 
+def test_an_engineer_may_mark_a_shut_in_that_was_not_found(network):
+    marked = Adjustments(marked=True)
+    analysis = reanalyse(well(), given(((2, 100),), **ROCK), network, BUILDUP, marked)
+    assert (analysis.period.kind, value(analysis, "permeability_md")) == (
+        "buildup",
+        pytest.approx(50, rel=0.01),
+    )
+    flat = reanalyse(record(()), Inputs(), network, BUILDUP, marked)
+    assert (flat.rates, flat.interpretation.verdict != "matched") == ((), True)
+
+
 def test_an_excluded_stretch_has_no_say(network):
     gauge = well()
     bad = (gauge.time > 32 * HOUR) & (gauge.time < 44 * HOUR)
@@ -194,6 +205,7 @@ def test_an_excluded_stretch_has_no_say(network):
         (Adjustments(start=1 * HOUR), "before the change of rate at 2 h"),
         (Adjustments(end=20 * HOUR), "must start before it ends"),
         (Adjustments(excluded=((0, 60 * HOUR),)), "readings are left"),
+        (Adjustments(excluded=((0, 59 * HOUR),)), "too long after its start"),
     ],
 )
 def test_an_impossible_adjustment_is_refused(network, adjustments, message):

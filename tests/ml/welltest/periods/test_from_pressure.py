@@ -133,6 +133,13 @@ def test_steps_of_pressure_change_are_drawdowns():
     assert found(change) == [("drawdown", 0), ("drawdown", 12), ("buildup", 24)]
 
 
+def test_a_pressure_change_that_ends_in_a_straight_line_is_a_drawdown():
+    time = np.r_[0, np.geomspace(10, 1e5, 80)]
+    change = 3e7 - line_source(time, ((0, 100),))
+    assert found(Gauge(time, change, "Pa", is_change=True)) == [("buildup", 0)]
+    assert found(Gauge(time, change + 20 * time, "Pa", is_change=True)) == [("drawdown", 0)]
+
+
 def test_a_leak_stays_in_its_buildup():
     gauge = record()
     leaking = replace(gauge, pressure=gauge.pressure - 8 * np.maximum(gauge.time - 40 * HOUR, 0))

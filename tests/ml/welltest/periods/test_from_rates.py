@@ -83,6 +83,12 @@ def test_a_shut_in_ends_where_the_well_is_opened_though_the_rates_omit_that():
     assert buildup.end == pytest.approx(50 * HOUR, abs=20)
 
 
+def test_a_given_time_between_readings_far_apart_is_kept():
+    rates = ((2.2, 100), (26.2, 0))
+    stage = find_timeline(record(rates, step=1800), given(rates)).stages[-1]
+    assert (stage.period.start, stage.assumptions) == (26.2 * HOUR, ())
+
+
 def test_a_repeated_rate_starts_no_period():
     rates = ((0, 0), (2, 100), (14, 100), (26, 0))
     assert in_hours(find_periods(record(), given(rates))) == [("drawdown", 2), ("buildup", 26)]
