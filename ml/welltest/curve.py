@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from ml.types import Floats
@@ -14,6 +15,7 @@ from ml.welltest.superposition import Steps
 from ml.welltest.well_test import WellTest
 
 PLOTTED_PER_DECADE = 20
+FEWEST_STEPS = 12
 DECADES = 8  # anything earlier than this before the end is clock error, not reservoir
 
 
@@ -44,8 +46,9 @@ class Points:
     def thinned(self, per_decade: int) -> "Points":
         """Means over equal steps of log time."""
         logs = np.log(self.elapsed)
+        step = min(math.log(10) / per_decade, (logs[-1] - logs[0]) / FEWEST_STEPS) or 1.0
         # The odd offset keeps round times off the edges, where rounding would decide their side.
-        bins = np.floor(logs * per_decade / math.log(10) - 0.0137)
+        bins = np.floor(logs / step - 0.0137)
         firsts = np.flatnonzero(np.diff(bins, prepend=-np.inf))
         readings = np.add.reduceat(self.readings, firsts)
         logs, change = (np.add.reduceat(x * self.readings, firsts) / readings for x in (logs, self.change))
@@ -84,7 +87,7 @@ def _scatter(elapsed: Floats, change: Floats) -> float:
     return float(errors[: math.ceil(0.8 * len(errors))].mean() / 0.559)
 
 
-def _spikes(change: Floats, noise: float) -> np.ndarray:
+def _spikes(change: Floats, noise: float) -> NDArray[np.bool_]:
     """A running median leaves a monotonic curve as it is, however steep or sparse."""
     smooth = median_filter(change, 5, mode="nearest")
     step = np.abs(np.diff(smooth, prepend=smooth[0])) + np.abs(np.diff(smooth, append=smooth[-1]))

@@ -8,8 +8,9 @@ import numpy as np
 from ml.errors import InputError
 from ml.types import Floats
 from ml.welltest.curve import Points
-from ml.welltest.fit import Constraint, Fit
+from ml.welltest.fit import Fit
 from ml.welltest.parameters import PARAMETERS
+from ml.welltest.problem import Constraint
 from ml.welltest.quantities import missing, quantities
 from ml.welltest.result import Estimate, Model, Unlock
 from ml.welltest.shape import Shape
@@ -20,6 +21,7 @@ NINETY_PERCENT = 1.7  # standard deviations: a little over the normal's, as the 
 WIDEST_RATIO = 10.0  # of high over low, for a number to count as resolved
 LINEAR = ("skin", "extrapolated_pressure_mpa")  # the rest are positive, and their intervals are ratios
 FRACTIONS = ("omega", "open_fraction")
+LEAST_ERROR = 0.01  # the models themselves are no better than this
 NUDGE = 1e-3
 FIXED_WITHIN = 2e-3
 
@@ -48,10 +50,7 @@ def estimates(
         if missing(name, fit.model, test):
             continue
         estimate = _estimate(name, values, fit, points)
-        if (
-            name in fixed
-            and abs(_scaled(name, values[:1]) - _scaled(name, np.array([fixed[name]])))[0] < 0.02
-        ):
+        if name in fixed and _holds(name, values, fixed[name]):
             estimate = Estimate(fixed[name], fixed[name], fixed[name])
         if estimate:
             resolved[name] = estimate
@@ -89,6 +88,20 @@ def constraint(fixed: Mapping[str, float], model: Model, points: Points, test: W
     return residuals if fixed else None
 
 
+def check_held(fixed: Mapping[str, float], fit: Fit, points: Points, test: WellTest) -> None:
+    """Refuse a value that this model cannot take, rather than quietly use another."""
+    for name, values in _nudged(fit, points, test).items():
+        if name in fixed and not missing(name, fit.model, test) and not _holds(name, values, fixed[name]):
+            raise InputError(
+                f"{PARAMETERS[name].label} cannot be held at that value in this model and with these data. "
+                "Free it, or choose another model."
+            )
+
+
+def _holds(name: str, values: Floats, wanted: float) -> bool:
+    return bool(abs(_scaled(name, values[0]) - _scaled(name, np.array(wanted))) < 0.03)
+
+
 def _check_fixed(name: str, value: float, model: Model, test: WellTest) -> None:
     if name not in PARAMETERS or not PARAMETERS[name].fixable:
         raise InputError(f'"{name}" is not a parameter that can be fixed.')
@@ -114,12 +127,14 @@ def _estimate(name: str, values: Floats, fit: Fit, points: Points) -> Estimate |
     gradient = (scaled[1:] - scaled[0]) / NUDGE
     value, reach = float(values[0]), NINETY_PERCENT * math.sqrt(abs(gradient @ fit.covariance @ gradient))
     if name == "skin":
+        reach = math.hypot(reach, NINETY_PERCENT * LEAST_ERROR * abs(value))
         least = 0.0 if fit.model.well.startswith("fracture") else -math.inf
         return Estimate(value, max(value - reach, least), value + reach) if reach < max(4, value) else None
     if name in LINEAR:
         # The starting pressure's own error is as large as the scatter, and no coordinate carries it.
         reach = math.hypot(reach, NINETY_PERCENT * points.noise * points.scale / 1e6)
         return Estimate(value, value - reach, value + reach) if reach < points.scale / 1e6 else None
+    reach = math.hypot(reach, NINETY_PERCENT * LEAST_ERROR)
     if 2 * reach > math.log(WIDEST_RATIO):
         return None
     return Estimate(

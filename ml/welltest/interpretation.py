@@ -1,6 +1,7 @@
 """One flow period, interpreted: the network proposes, and the physics checks."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +9,11 @@ from ml.errors import InputError
 from ml.types import Floats
 from ml.welltest.curve import PLOTTED_PER_DECADE, Points
 from ml.welltest.encoding import GRID, encode
-from ml.welltest.estimates import constraint, estimates, unlocks
-from ml.welltest.fit import Fit, Problem
+from ml.welltest.estimates import check_held, constraint, estimates, unlocks
+from ml.welltest.fit import Fit, refit
 from ml.welltest.network import Network, attention, propose
-from ml.welltest.ranking import Ranked, rank
+from ml.welltest.problem import Problem
+from ml.welltest.ranking import Ranked, Ranking
 from ml.welltest.result import Candidate, Curve, FitChoice, Interpretation, Model
 from ml.welltest.search import search
 from ml.welltest.verdict import FEWEST_POINTS, change_of, judge, misfit, too_few
@@ -19,6 +21,7 @@ from ml.welltest.well_test import WellTest
 
 LISTED = 6
 NO_CHOICE = FitChoice()
+VARIANT_TITLES = {"uniform_flux": "uniform flux", "storage_ratio": "changing storage"}
 PAPER_CLASSES = {
     Model(reservoir="dual-porosity-pss"): 3,
     Model(reservoir="composite-decreasing"): 4,
@@ -31,17 +34,18 @@ def interpret(test: WellTest, network: Network, choice: FitChoice = NO_CHOICE) -
     readings = Points.of(test)
     points = readings.thinned(PLOTTED_PER_DECADE)
     curve = _curve(points, choice.smoothing)
-    if len(test.elapsed) < FEWEST_POINTS:
-        return Interpretation(
-            *too_few(len(test.elapsed)), None, (), curve, {}, (0.0,) * len(curve.elapsed), ()
-        )
+    usable = len(test.elapsed) + test.start_pressure_known if len(points.elapsed) > 1 else 1
+    if usable < FEWEST_POINTS:
+        return Interpretation(*too_few(usable), None, (), curve, {}, (0.0,) * len(curve.elapsed), ())
     encoded = encode(points, test)
     proposal = propose(network, encoded)
     problem = Problem.of(readings, test, constraint(choice.fixed, choice.model or Model(), points, test))
-    fits = search(problem, proposal, test.completion, choice.model)
-    ranked = sorted(rank(fits, proposal, test.completion), key=lambda entry: entry.fit.model != choice.model)
+    ranked = search(problem, Ranking(proposal, points, test), choice)
     best = ranked[0].fit
-    verdict, explanation = judge(ranked, points, test)
+    check_held(choice.fixed, best, points, test)
+    freed = refit(replace(problem, constraint=None), best) if choice.fixed else None
+    verdict, explanation = judge(ranked, points, test, freed)
+    heat = np.interp(np.log(points.elapsed), GRID, attention(network, encoded, best.model))
     return Interpretation(
         verdict=verdict,
         explanation=explanation,
@@ -49,7 +53,7 @@ def interpret(test: WellTest, network: Network, choice: FitChoice = NO_CHOICE) -
         candidates=tuple(_candidate(entry, points, curve, test, choice) for entry in ranked[:LISTED]),
         curve=curve,
         network=proposal.by_axis(),
-        attention=_floats(np.interp(np.log(points.elapsed), GRID, attention(network, encoded, best.model))),
+        attention=_floats(heat / max(heat.max(), 1e-12)),
         unlocks=unlocks(best, points, test),
     )
 
@@ -79,7 +83,7 @@ def _candidate(entry: Ranked, points: Points, curve: Curve, test: WellTest, choi
         fit.model.well,
         fit.model.reservoir,
         fit.model.boundary,
-        title=fit.model.title,
+        title=_title(fit),
         probability=entry.probability,
         parameters=parameters,
         unresolved=unresolved,
@@ -88,6 +92,11 @@ def _candidate(entry: Ranked, points: Points, curve: Curve, test: WellTest, choi
         derivative=_floats(points.bourdet(curve.smoothing)(change)),
         shape=fit.shape | in_test_scale,
     )
+
+
+def _title(fit: Fit) -> str:
+    variants = [title for name, title in VARIANT_TITLES.items() if name in fit.shape]
+    return fit.model.title + (f" ({', '.join(variants)})" if variants else "")
 
 
 def _paper_class(fit: Fit) -> int | None:

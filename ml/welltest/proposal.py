@@ -12,9 +12,6 @@ class Proposal:
     log_probabilities: dict[Model, float]
     starts: dict[str, dict[str, float]]  # by feature: the shape, were that feature present
 
-    def log_probability(self, model: Model) -> float:
-        return self.log_probabilities[model]
-
     def by_axis(self) -> dict[str, dict[str, float]]:
         chances = {model: math.exp(value) for model, value in self.log_probabilities.items()}
         return {

@@ -112,7 +112,7 @@ def _deliverability(model: Model, shape: Shape, points: Points, test: WellTest) 
         ..., None
     ]
     shut = test.kind in ("buildup", "falloff")
-    depletion = 0.0
+    depletion: Floats | float = 0.0
     if (
         model.boundary == "closed"
     ):  # s F(s) tends to 1 / (s * capacity), and the pressure to volume / capacity

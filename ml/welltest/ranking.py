@@ -1,27 +1,23 @@
-"""Weigh the network's opinion, the evidence of the fit, and what is known of the well."""
+"""Weigh the network's opinion, the evidence of the fits, and what is known of wells and of this well."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
-from ml.formats.inputs import Completion
+from ml.welltest.curve import Points
 from ml.welltest.fit import Fit
+from ml.welltest.priors import fit_prior, model_prior
 from ml.welltest.proposal import Proposal
 from ml.welltest.result import Model
+from ml.welltest.well_test import WellTest
 
-# Both read the same data, and neither's errors are quite what it assumes, so each counts for a part.
+# The network and the fits read the same data, so each counts for a part. Both are overconfident far from
+# their favourite: the network's doubt has a floor, and a fit's deficit grows only logarithmically.
 NETWORK_WEIGHT = 0.7
-FIT_WEIGHT = 0.4
-CHANGING_STORAGE = -1.0
-EACH_FEATURE = -0.5
-FURTHER_FEATURE = -1.5
-
-WELLS_OF: dict[Completion, tuple[str, ...]] = {
-    "vertical": ("vertical", "partial-penetration"),
-    "fractured": ("fracture-infinite", "fracture-finite"),
-    "horizontal": ("horizontal",),
-}
-CONTRADICTION = -12.0
+NETWORK_FLOOR = -10.0
+FIT_WEIGHT = 0.55
+FIT_SATURATION = 6.0
 
 
 @dataclass(frozen=True)
@@ -30,30 +26,34 @@ class Ranked:
     probability: float
 
 
-def rank(fits: list[Fit], proposal: Proposal, completion: Completion | None) -> list[Ranked]:
-    """One entry a model, most probable first. It shows the better of steady and changing storage."""
-    scores = np.array([score(found, proposal, completion) for found in fits])
-    chances = np.exp(scores - np.logaddexp.reduce(scores))
-    best: dict[Model, Fit] = {}
-    total: dict[Model, float] = {}
-    for index in np.argsort(-scores):
-        model = fits[index].model
-        best.setdefault(model, fits[index])
-        total[model] = total.get(model, 0.0) + float(chances[index])
-    return sorted((Ranked(best[m], min(total[m], 1.0)) for m in best), key=lambda entry: -entry.probability)
+class Ranking:
+    """The fits so far. The search consults it as it goes."""
 
+    def __init__(self, proposal: Proposal, points: Points, test: WellTest) -> None:
+        self.proposal, self.points, self.test = proposal, points, test
+        self.fits: list[Fit] = []
+        self.priors: list[float] = []
 
-def score(fit: Fit, proposal: Proposal, completion: Completion | None) -> float:
-    return (
-        NETWORK_WEIGHT * proposal.log_probability(fit.model)
-        + FIT_WEIGHT * fit.log_evidence
-        + log_prior(fit.model, completion)
-        + CHANGING_STORAGE * ("storage_ratio" in fit.shape)
-    )
+    def belief(self, model: Model) -> float:
+        """The log probability before any fit, but for a constant."""
+        network = np.logaddexp(self.proposal.log_probabilities[model], NETWORK_FLOOR)
+        return NETWORK_WEIGHT * network + model_prior(model, self.test.completion)
 
+    def add(self, fit: Fit) -> None:
+        self.fits.append(fit)
+        self.priors.append(self.belief(fit.model) + fit_prior(fit, self.points, self.test))
 
-def log_prior(model: Model, completion: Completion | None) -> float:
-    """The simpler model is preferred. A feature that the completion vouches for is no complication."""
-    agrees = completion is None or model.well in WELLS_OF[completion]
-    features = len(model.features) - (completion in ("fractured", "horizontal") and model.well != "vertical")
-    return EACH_FEATURE * features + FURTHER_FEATURE * max(features - 1, 0) + CONTRADICTION * (not agrees)
+    def ranked(self) -> list[Ranked]:
+        """One entry a model, most probable first, with the best of its variants."""
+        evidences = np.array([fit.log_evidence for fit in self.fits])
+        deficits = FIT_SATURATION * np.log1p(FIT_WEIGHT * (evidences.max() - evidences) / FIT_SATURATION)
+        chances = softmax(self.priors - deficits)
+        best: dict[Model, Fit] = {}
+        total: dict[Model, float] = {}
+        for index in np.argsort(-chances):
+            fit = self.fits[index]
+            best.setdefault(fit.model, fit)
+            total[fit.model] = min(total.get(fit.model, 0.0) + float(chances[index]), 1.0)
+        return sorted(
+            (Ranked(best[model], total[model]) for model in best), key=lambda entry: -entry.probability
+        )

@@ -1,9 +1,13 @@
 """How far measured pressures may stray from the right model, and how those errors are correlated.
 
-There are three sources, each of unknown size, so a grid of sizes is prepared and each fit takes the most
-likely. Scatter is independent from reading to reading. Distortion is a smooth error in log time, so that
-it moves the pressure in proportion to the derivative: uneven rock and unsteady rates. Wander is smooth in
-real time: drift and tides. A wrong starting pressure and a wrong starting time are always allowed for.
+Four sources are of unknown size, so a grid of sizes is prepared, and each fit weighs them all:
+
+- scatter, independent from reading to reading;
+- ripple, a quick error in log time, which moves the pressure in proportion to the derivative;
+- distortion, the same but slow: uneven rock and unsteady rates;
+- wander, smooth in real time: drift and tides.
+
+A wrong starting pressure, a wrong starting time and a wrong producing time are always allowed for.
 """
 
 from dataclasses import dataclass
@@ -16,13 +20,16 @@ from scipy.linalg.lapack import dtrtri
 from ml.types import Floats
 from ml.welltest.curve import Points
 from ml.welltest.derivative import Bourdet
+from ml.welltest.well_test import WellTest
 
 SCATTERS = (0.4, 1.0, 2.2)  # times the estimate from neighbouring readings
-DISTORTIONS = (0.003, 0.006, 0.012, 0.022, 0.04, 0.07, 0.12, 0.2, 0.35)  # relative error of the derivative
-WANDERS = (0.0, 0.004, 0.012, 0.035, 0.1)  # times the usual derivative
-SIZES = np.array(list(product(SCATTERS, DISTORTIONS, WANDERS)))
-LENIENT = SIZES.tolist().index([1.0, 0.12, 0.012])  # for the first steps from a rough start
+RIPPLES = (0.003, 0.009, 0.025, 0.06, 0.14, 0.35)  # relative errors of the derivative
+DISTORTIONS = (0.012, 0.035, 0.1)
+WANDERS = (0.0, 0.008, 0.03, 0.1)  # times the usual derivative
+SIZES = np.array(list(product(SCATTERS, RIPPLES, DISTORTIONS, WANDERS)))
+LENIENT = SIZES.tolist().index([1.0, 0.14, 0.1, 0.008])  # for the first steps from a rough start
 FREEDOM = 5.0  # Student's t, so that one bad point cannot steer a fit
+INFORMATION = 0.8  # the share of its weighted least-squares curvature that such a likelihood really has
 
 
 @dataclass(frozen=True)
@@ -32,22 +39,24 @@ class Errors:
     offset: float  # the likely error of the starting pressure
 
     @classmethod
-    def of(cls, points: Points, start_known: bool) -> Self:
-        time, change = points.elapsed, points.change
-        slope = _slope(points)
-        usual = np.median(slope[len(slope) // 2 :])
+    def of(cls, points: Points, test: WellTest) -> Self:
+        time, logs, slope = points.elapsed, np.log(points.elapsed), _slope(points)
+        usual, slopes = np.median(slope[len(slope) // 2 :]), np.outer(slope, slope)
         noise = max(points.noise, 1e-5)
-        scatter = np.diag(noise**2 / points.readings)
-        logs = np.log(time)
-        distortion = np.outer(slope, slope) * (
-            0.08 * _smooth(logs, 0.6) + 0.8 * _smooth(logs, 2.2) + np.diag(0.002 / points.readings)
+        sources = [
+            np.diag(noise**2 / points.readings),
+            slopes * (0.05 * _smooth(logs, 0.4) + np.diag(0.003 / points.readings)),
+            slopes * _smooth(logs, 1.8),
+            usual**2 * (0.3 * _smooth(time, 0.04) + _smooth(time, 0.3) + 2 * np.outer(time, time)),
+        ]
+        offset = (
+            np.hypot(noise, min(0.7 * abs(points.change[0]), 0.01)) if test.start_pressure_known else 10.0
         )
-        wander = usual**2 * (0.3 * _smooth(time, 0.04) + _smooth(time, 0.3) + 2 * np.outer(time, time))
-        offset = np.hypot(noise, min(0.7 * abs(change[0]), 0.01)) if start_known else 10.0
         delay = 0.5 * slope * time[0] / time
-        always = offset**2 + np.outer(delay, delay) + np.diag(np.full(len(time), 1e-11))
-        factors = np.linalg.cholesky(always + np.tensordot(SIZES**2, [scatter, distortion, wander], 1))
-        prior = -SIZES[:, 2] / 0.04
+        history = (0.05 if test.history.measured else 0.25) * _longer_flow(points)
+        always = offset**2 + np.outer(delay, delay) + np.outer(history, history) + 1e-11 * np.eye(len(time))
+        factors = np.linalg.cholesky(always + np.tensordot(SIZES**2, sources, 1))
+        prior = -SIZES[:, 2] / 0.1 - SIZES[:, 3] / 0.04
         return cls(
             np.stack([dtrtri(factor, lower=1)[0] for factor in factors]),
             prior - np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1),
@@ -71,6 +80,12 @@ def _slope(points: Points) -> Floats:
     slope = np.abs(Bourdet(points.elapsed, logs, 0.4)(points.change))
     nearby = np.exp(-2 * np.abs(logs[:, None] - logs))
     return np.maximum(slope, 0.6 * nearby @ slope / nearby.sum(axis=1)) + 0.02 * np.median(slope) + 1e-6
+
+
+def _longer_flow(points: Points) -> Floats:
+    """How radial flow's pressures would change for a unit of ln(time) more in all the earlier rates."""
+    time, starts = points.elapsed[:, None], points.steps.starts[:-1]
+    return points.derivative(0.6)[-1] * (time / (time - starts)) @ points.steps.sizes[:-1]
 
 
 def _smooth(places: Floats, length: float) -> Floats:

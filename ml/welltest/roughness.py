@@ -22,7 +22,9 @@ def rate_history(random: Generator) -> RateHistory:
         return RateHistory(np.zeros(1), np.ones(1), True)
     flows = 1 if kind < 0.85 else int(random.integers(2, 5))
     lengths = log_uniform(0.12, 5 if random.random() < 0.5 else 300, random) * random.uniform(0.3, 1, flows)
-    rates = np.append(random.uniform(0.3, 2, flows - 1), [1.0, 2.0 if kind > 0.97 else 0.0])
+    rates = np.append(
+        random.uniform(0.3, 2, flows - 1), [1.0, random.choice([0.4, 1.6, 2.0]) if kind > 0.965 else 0.0]
+    )
     return RateHistory(np.append(-np.cumsum(lengths)[::-1], 0.0), rates, True)
 
 
@@ -35,7 +37,7 @@ def record(
     times = np.append(late, _distorted(elapsed, random) + late)
     times[np.abs(times) < 1e-8] = 0.0
     pressure = -Steps.of(history).superpose(response, times)
-    signal = min(0.5, np.ptp(pressure) / 5)  # the derivative's usual level
+    signal = min(0.5, float(np.ptp(pressure)) / 5)  # the derivative's usual level
     pressure += signal * _wander(times, random)
     pressure = _gauged(pressure, np.append(1.0, readings), signal, random)
     if random.random() < 0.15:  # flow was unsteady at the last moment

@@ -7,9 +7,8 @@ L^2 / diffusivity. Every coordinate is the logarithm of a positive number.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,8 +22,7 @@ Shape = Mapping[str, Number]
 MODELS = tuple(Model(*parts) for parts in product(WELLS, RESERVOIRS, BOUNDARIES))
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """A coordinate's limits, and a normal prior within them."""
 
     low: float
@@ -45,6 +43,7 @@ CHANGING_STORAGE = {
     "storage_ratio": _span(0.05, 30, 1.5, 1.0),
     "storage_lag": _span(0.005, 500, 3.0, 1.7),  # the time of the change over storage_time
 }
+UNIFORM_FLUX = {"uniform_flux": _span(1, 1, 1, 1.0)}  # it acts by being there
 _LENGTH_TIME = _span(1e-7, 300, 0.05, 3.0)
 _FRACTURE_SKIN = _span(1e-4, 10, 0.01, 2.5)
 _SANDFACE = _span(1.5, 100, 7, 0.7)  # ln of the thickness in effective well radii
@@ -116,7 +115,7 @@ def dimensionless(model: Model, shape: Shape) -> tuple[Groups, Number]:
     if "distance_time" in value:
         slowing = fields.get("diffusivity_ratio", 1.0)
         fields["distance"] = np.sqrt(size**2 + value["distance_time"] / (unit_time * slowing))
-    return Groups(**fields), unit_time
+    return Groups(**fields, uniform_flux="uniform_flux" in value), unit_time
 
 
 def _well(model: Model, value: dict[str, Any]) -> tuple[dict[str, Any], Number, Number]:

@@ -24,7 +24,7 @@ SIMULATING = 0.3  # of the whole time
 
 @dataclass(frozen=True)
 class Recipe:
-    tests: int = 600_000
+    tests: int = 500_000
     held_out: int = 10_000
     settings: Settings = field(default=Settings(7, 256, 4e-3, "one-cycle", weight_decay=0.05))
 

@@ -16,6 +16,7 @@ from ml.welltest.well_test import WellTest
 
 SHARES = (0.17, 0.69, 0.135, 0.005)  # of tests whose model has no, one, two and three features
 CHANGING_STORAGE_SHARE = 0.35
+UNIFORM_FLUX_SHARE = 0.3
 OBSERVED_SHARE = 0.04  # of vertical wells: the gauge is in a neighbour
 INVERSION = Inversion.spanning(1e-8, 2e3)
 
@@ -57,6 +58,8 @@ def _draw(model: Model, first: float, random: Generator) -> dict[str, float]:
     shape = {"amplitude": 0.0, "storage_time": -60.0}
     if model.well == "vertical":
         shape["level"] = math.log((_damage(random) - hump) / 2 + 0.2)
+    if model.well in ("fracture-infinite", "horizontal") and random.random() < UNIFORM_FLUX_SHARE:
+        shape["uniform_flux"] = 0.0
     for order, part in enumerate(model.features):
         shape |= _feature(part, edges[order], edges[order + 1] - 1.5 * (order < features - 1), random)
     at_hump = math.log(shape_transform(model, shape, np.array([0.56 * math.exp(-hump)]))[0].clip(1e-6))

@@ -18,9 +18,12 @@ from ml.welltest.wording import listed
 Finding = tuple[Verdict, tuple[str, ...]]
 
 FEWEST_POINTS = 10
-WORST_MISFIT = 0.2
+LOOSE_MISFIT = 0.15
+POOR_MISFIT = 0.3
 CONFIDENT = 0.75
 RIVAL = 0.08
+RULED_OUT = 0.01
+AFTER_HUMPS = 0.02  # of the period: before this, phases that segregate in the well may lower the pressure
 EXTENSIONS = (1.5, 2, 3, 5, 10, 20, 50, 100)  # times the period's length
 SEPARATED = 0.25  # the relative difference of two derivatives that a gauge can tell
 
@@ -31,8 +34,11 @@ def too_few(count: int) -> Finding:
     )
 
 
-def judge(ranked: list[Ranked], points: Points, test: WellTest) -> Finding:
-    """The verdict on the first of `ranked`, which is the engineer's choice if there was one."""
+def judge(ranked: list[Ranked], points: Points, test: WellTest, freed: Fit | None) -> Finding:
+    """The verdict on the first of `ranked`, which is the engineer's choice if there was one.
+
+    `freed` is the same model fitted with nothing fixed, if anything was.
+    """
     best = ranked[0].fit
     fitted = change_of(best, points)
     return (
@@ -40,9 +46,12 @@ def judge(ranked: list[Ranked], points: Points, test: WellTest) -> Finding:
         or _wrong_way(points, fitted, test)
         or _only_storage(points)
         or _poor_fit(best, points)
+        or _overruled(ranked)
+        or _strained(best, freed, points)
         or _unfinished(best, points)
         or _rivalled(ranked, points, test)
         or _unknown_flow(best.model, test)
+        or _loose_fit(best, points)
         or ("matched", (f"The data match {_named(best.model)}.", _closeness(best, points)))
     )
 
@@ -76,9 +85,12 @@ def _no_signal(points: Points) -> Finding | None:
 def _wrong_way(points: Points, fitted: Floats, test: WellTest) -> Finding | None:
     """No reservoir takes back a pressure change by itself, though an earlier rate can."""
     error = points.noise / np.sqrt(points.readings)
-    peak = int(np.argmax(points.change - 3 * error))
-    retreat = points.change[peak] - points.change[-1] - max(fitted[peak] - fitted[-1], 0.0)
-    if retreat < 4 * math.hypot(error[peak], error[-1]) + 0.002:
+    peak = int(np.argmax(np.where(points.elapsed > AFTER_HUMPS, points.change - 3 * error, -np.inf)))
+    retreat = points.change[peak] - points.change[-1]
+    if points.axis[-1] < points.axis.max():
+        retreat -= max(fitted[peak] - fitted[-1], 0.0)
+    tides = 0.03 * np.median(np.abs(points.derivative(0.4)))
+    if retreat <= 4 * math.hypot(error[peak], error[-1]) + tides:
         return None
     moves = "falls" if test.kind in ("buildup", "injection") else "rises"
     return "no-match", (
@@ -101,11 +113,39 @@ def _only_storage(points: Points) -> Finding | None:
 
 
 def _poor_fit(fit: Fit, points: Points) -> Finding | None:
-    if misfit(fit, points) < WORST_MISFIT:
+    if misfit(fit, points) < POOR_MISFIT:
         return None
     return "no-match", (
         f"The fit of {_named(fit.model)} is poor. {_closeness(fit, points)}",
         "Check the start of the period and the rates, and exclude any disturbed stretch.",
+    )
+
+
+def _loose_fit(fit: Fit, points: Points) -> Finding | None:
+    if misfit(fit, points) < LOOSE_MISFIT:
+        return None
+    return "ambiguous", (
+        f"The best model is {_named(fit.model)}, but it follows the data only loosely.",
+        _closeness(fit, points),
+    )
+
+
+def _overruled(ranked: list[Ranked]) -> Finding | None:
+    chosen, other = ranked[:2]
+    if chosen.probability >= RULED_OUT:
+        return None
+    return "no-match", (
+        f"The data favour {_named(other.fit.model)} ({other.probability:.0%}) over the chosen "
+        f"{_named(chosen.fit.model)} (under {RULED_OUT:.0%}).",
+    )
+
+
+def _strained(fit: Fit, freed: Fit | None, points: Points) -> Finding | None:
+    if not freed or misfit(fit, points) < 1.5 * misfit(freed, points) + 0.03:
+        return None
+    return "no-match", (
+        f"The fixed values spoil the fit: its derivative is typically {misfit(fit, points):.0%} off, and "
+        f"{misfit(freed, points):.0%} with them free.",
     )
 
 

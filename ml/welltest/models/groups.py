@@ -16,6 +16,7 @@ class Groups:
     storage_time: Number = 0.0  # the tD around which it changes
     skin: Number = 0.0  # adds to pD
     half_length: Number = 1.0  # of the fracture or the horizontal well
+    uniform_flux: bool = False  # along it, in place of infinite conductivity
     conductivity: Number = 1.0  # FcD
     thickness: Number = 1.0  # times sqrt(k / kz)
     open_fraction: Number = 1.0

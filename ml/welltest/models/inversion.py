@@ -40,7 +40,7 @@ class Inversion:
     def spline(self, transform: Floats) -> BSpline:
         """f against ln t, from s F(s) at `self.s` on the last axis. In its values, time comes first."""
         coefficients = _convolution(len(self.s)) @ transform.T
-        return BSpline.construct_fast(self.knots, coefficients, DEGREE)
+        return BSpline.construct_fast(self.knots.astype(float), coefficients, DEGREE)
 
 
 @cache

@@ -28,9 +28,9 @@ def vertical(u: Floats, groups: Groups) -> Floats:
 
 
 def fracture_infinite(u: Floats, groups: Groups) -> Floats:
-    """K0 averaged along the fracture, as seen from the equivalent point."""
+    """K0 averaged along the fracture, as seen from the equivalent point, or for uniform flux its centre."""
     damage, enlargement = _split(groups.skin)
-    return _plane(np.sqrt(u) * groups.half_length * enlargement) + damage
+    return _plane(np.sqrt(u) * groups.half_length * enlargement, _gauge_point(groups)) + damage
 
 
 def fracture_finite(u: Floats, groups: Groups) -> Floats:
@@ -47,7 +47,7 @@ def fracture_finite(u: Floats, groups: Groups) -> Floats:
     loss = np.pi / conductivity * (1 / (y * np.tanh(y)) - 1 / y**2)
     late = 0.5456 / ((conductivity + 6.446) * (1 + 0.1604 * square))
     tips = 0.8303 * conductivity / (conductivity + 1.542) * square / ((13.06 + square) * (43.66 + square))
-    return _plane(z) + loss + late - tips + damage
+    return _plane(z, EQUIVALENT_POINT) + loss + late - tips + damage
 
 
 def partial_penetration(u: Floats, groups: Groups) -> Floats:
@@ -63,9 +63,10 @@ def horizontal(u: Floats, groups: Groups) -> Floats:
     early_radial = groups.thickness / (2 * groups.half_length)
     damage, enlargement = _split(groups.skin, 1 / early_radial)
     reach = groups.half_length / (2 * groups.thickness * np.sqrt(VERTICAL_TIMES))
-    along = (erf((1 + EQUIVALENT_POINT) * reach) + erf((1 - EQUIVALENT_POINT) * reach)) / 2
+    point = _gauge_point(groups)
+    along = (erf((1 + point) * reach) + erf((1 - point) * reach)) / 2
     convergence = early_radial * _vertical_flow(u, groups.thickness, enlargement, along * MID_LAYER)
-    return _plane(np.sqrt(u) * groups.half_length) + convergence + damage
+    return _plane(np.sqrt(u) * groups.half_length, point) + convergence + damage
 
 
 WELL_RESPONSES: dict[Well, Callable[[Floats, Groups], Floats]] = {
@@ -86,11 +87,19 @@ def _cylinder(z: Floats) -> Floats:
     return k0e(z) / (z * k1e(z))
 
 
+def _gauge_point(groups: Groups) -> float:
+    return 0.0 if groups.uniform_flux else EQUIVALENT_POINT
+
+
+def _plane(z: Floats, point: float) -> Floats:
+    """Uniform flux from both wings, seen at this fraction of the half-length."""
+    return ((1 + point) * _mean_k0((1 + point) * z) + (1 - point) * _mean_k0((1 - point) * z)) / 2
+
+
 @tabulated(1e-14, 1e12)
-def _plane(z: Floats) -> Floats:
+def _mean_k0(x: Floats) -> Floats:
     """The integral of K0 from 0 to x is that of (1 - exp(-x cosh a)) / cosh a over all a."""
-    wings = -np.expm1(-(1 + EQUIVALENT_POINT) * z * COSH) - np.expm1(-(1 - EQUIVALENT_POINT) * z * COSH)
-    return (wings / (2 * z * COSH)).sum(axis=-1) * ANGLE_STEP
+    return (-np.expm1(-x * COSH) / (x * COSH)).sum(axis=-1) * ANGLE_STEP
 
 
 def _vertical_flow(u: Floats, thickness: Number, radius: Number, excess: Floats) -> Floats:

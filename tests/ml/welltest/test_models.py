@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import exp1
+from scipy.special import erf, exp1, iti0k0
 
 from ml.formats.units import BARREL, DAY, FOOT, HOUR, PSI
 from ml.welltest.models.groups import Groups
 from ml.welltest.models.inversion import Inversion
-from ml.welltest.models.response import response
+from ml.welltest.models.response import response, transform
 from ml.welltest.physical import pressure_drop
 from ml.welltest.result import BOUNDARIES, RESERVOIRS, WELLS, Model
 from ml.welltest.well_test import Properties, RateHistory
@@ -70,6 +70,33 @@ def test_every_combination_ends_in_its_boundarys_own_regime(well, reservoir):
 def test_a_negative_skin_lowers_the_late_pressure_by_itself():
     pressure, _ = response(Model(), Groups(storage=1e4, skin=-5), np.array([1e10]))
     assert pressure[0] == pytest.approx(0.5 * (np.log(1e10) + 0.80907) - 5, rel=1e-3)
+
+
+def test_a_uniform_flux_fracture_follows_gringartens_closed_form():
+    times = np.geomspace(1e-3, 1e3, 13)
+    pressure, _ = response(Model("fracture-infinite"), Groups(uniform_flux=True), times)
+    expected = np.sqrt(np.pi * times) * erf(0.5 / np.sqrt(times)) + exp1(0.25 / times) / 2
+    assert pressure == pytest.approx(expected, rel=1e-4)
+
+
+def cinco_meng(s, conductivity, segments=40):
+    """s times the transformed pD of a fracture in segments, each with its own flux."""
+    edges = (1 - np.cos(np.pi * np.linspace(0, 1, segments + 1) ** 1.5)) / 2
+    middles, widths, z = (edges[1:] + edges[:-1])[:, None] / 2, np.diff(edges), np.sqrt(s)
+
+    def integral(x):
+        return np.sign(x) * iti0k0(np.minimum(abs(x) * z, 40))[1] / z
+
+    rock = np.diff(integral(edges - middles) + integral(edges + middles), axis=1) / 2
+    along = np.pi / conductivity * (np.minimum(middles, middles.T) * widths - np.diag(widths**2 / 8))
+    return 1 / (widths @ np.linalg.solve(rock + along, np.ones(segments)))
+
+
+@pytest.mark.parametrize("conductivity", [0.3, 2, 15, 100])
+def test_finite_conductivity_follows_a_solution_in_segments(conductivity):
+    s = np.geomspace(1e-3, 1e5, 17)
+    found = transform(Model("fracture-finite"), Groups(conductivity=conductivity), s)
+    assert found == pytest.approx([cinco_meng(x, conductivity) for x in s], rel=0.01)
 
 
 def test_changing_storage_moves_from_one_unit_slope_to_the_other():
