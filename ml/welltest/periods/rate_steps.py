@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ml.errors import InputError
 from ml.formats.inputs import Inputs
 from ml.formats.reading import Gauge
 from ml.types import Floats
@@ -32,7 +31,7 @@ class GivenRates:
 def given_rates(gauge: Gauge, inputs: Inputs) -> GivenRates | None:
     """The rates among the inputs, or else the gauge file's own. None if there are none, or no flow."""
     if inputs.rates:
-        time = np.array([_seconds(change.start, gauge.origin) for change in inputs.rates])
+        time = np.array([_seconds(change.start, gauge, inputs) for change in inputs.rates])
         order = np.argsort(time, kind="stable")
         time, rate = time[order], np.array([change.rate for change in inputs.rates])[order]
         measured = True
@@ -59,18 +58,12 @@ def given_rates(gauge: Gauge, inputs: Inputs) -> GivenRates | None:
     return GivenRates(time[changes], rate[changes], measured, bool(noisy or not inputs.rates), notes)
 
 
-def _seconds(start: float | datetime, origin: datetime | None) -> float:
+def _seconds(start: float | datetime, gauge: Gauge, inputs: Inputs) -> float:
     if not isinstance(start, datetime):
         return start
-    if origin is None:
-        raise InputError(
-            "The rates have dates but the gauge file has none. Give each rate's start as a duration "
-            'from the first row, such as "12.5 h".'
-        )
-    # Where only one of the two names its time zone, both are taken as the same wall clock.
-    if (start.tzinfo is None) != (origin.tzinfo is None):
-        start, origin = start.replace(tzinfo=None), origin.replace(tzinfo=None)
-    return (start - origin).total_seconds()
+    from ml.formats.rates import seconds_on_gauge  # it brings in every file reader
+
+    return seconds_on_gauge(start, gauge, inputs)
 
 
 def reduce_to_steps(time: Floats, rate: Floats) -> tuple[Floats, Floats]:

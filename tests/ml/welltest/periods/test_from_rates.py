@@ -67,8 +67,15 @@ def test_dated_rates_are_placed_by_the_files_first_row():
     rates = tuple(RateChange(origin + timedelta(hours=h), rate / DAY) for h, rate in FLOW_THEN_SHUT_IN)
     periods = find_periods(replace(record(), origin=origin), Inputs(rates=rates))
     assert in_hours(periods) == [("drawdown", 2), ("buildup", 26)]
-    with pytest.raises(InputError, match="gauge file has none"):
+    with pytest.raises(InputError, match="only elapsed time"):
         find_periods(record(), Inputs(rates=rates))
+
+
+def test_rates_in_a_stated_time_zone_are_placed_on_the_gauges_clock():
+    gauge = replace(record(), origin=datetime(2026, 3, 4, 6))
+    rates = (RateChange(datetime(2026, 3, 4, 3), 100 / DAY),)
+    inputs = Inputs(rates=rates, time_zone="+05:00", rates_time_zone="+00:00")
+    assert in_hours(find_periods(gauge, inputs)) == [("drawdown", 2)]
 
 
 def test_the_tail_of_a_flow_that_began_before_the_record_is_history_and_no_test():
