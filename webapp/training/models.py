@@ -20,9 +20,18 @@ class ModelVersion(models.Model):
 
     task = models.CharField(max_length=20, choices=Task)
     name = models.CharField(max_length=200)
-    sha256 = models.CharField(max_length=64, unique=True)
+    sha256 = models.CharField(max_length=64)
     project = models.ForeignKey(Project, models.PROTECT, null=True, help_text="None for a shipped model.")
     created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        # Two projects that train alike on the same files get the same bytes, and each has its own row.
+        constraints = [
+            models.UniqueConstraint(fields=["sha256", "project"], name="one_version_per_project"),
+            models.UniqueConstraint(
+                fields=["sha256"], condition=models.Q(project=None), name="one_shipped_version"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.sha256[:7]})"
@@ -41,3 +50,13 @@ class ModelVersion(models.Model):
     @cached_property
     def card(self) -> Card:
         return read_card(self.path)
+
+
+class ModelInUse(models.Model):
+    """The model that names the rock in a project's logs."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    version = models.ForeignKey(ModelVersion, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.version} in {self.project}"
