@@ -39,10 +39,13 @@
     };
   }
 
+  // Also for pages that fetch their figures.
+  window.drawPlot = (element, { data, layout }, config = {}) =>
+    Plotly.react(element, data, { ...layout, template: template() }, { ...CONFIG, ...config });
+
   async function draw(element) {
     element.dataset.drawn = "";
-    const { data, layout } = JSON.parse(element.nextElementSibling.textContent);
-    await Plotly.newPlot(element, data, { ...layout, template: template() }, CONFIG);
+    await drawPlot(element, JSON.parse(element.nextElementSibling.textContent));
     element.dispatchEvent(new Event("plotted", { bubbles: true }));
   }
 

@@ -18,16 +18,15 @@ from ml.formats.inputs import parse_toml
 from ml.formats.reading import Summary
 from ml.formats.store import load_reading
 from webapp.accounts.services import token_owner
+from webapp.http import TokenRequest
+from webapp.live import api as live
+from webapp.live.services import Conflict
 from webapp.predictions.models import Prediction, history
 from webapp.uploads import services as uploads
 from webapp.uploads.models import Upload
 from webapp.uploads.storage import check_size, keep_chunks
 from webapp.wells import services as wells
 from webapp.wells.models import Project, Role, Well
-
-
-class TokenRequest(HttpRequest):
-    auth: User
 
 
 class Bearer(HttpBearer):
@@ -70,11 +69,14 @@ class HistoryItem(Schema):
 
 
 api = NinjaAPI(title="Wellread", version="1", auth=Bearer(), docs_url=None, urls_namespace="api")
+api.add_router("", live.router)
 
 
 @api.exception_handler(InputError)
 def unusable(request: HttpRequest, error: Any) -> HttpResponse:
-    return api.create_response(request, {"detail": str(error)}, status=422)
+    return api.create_response(
+        request, {"detail": str(error)}, status=409 if isinstance(error, Conflict) else 422
+    )
 
 
 @api.exception_handler(PermissionDenied)

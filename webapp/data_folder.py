@@ -11,7 +11,7 @@ def data_folder() -> Path:
     """`WELLREAD_DATA_DIR`, made if need be, and then readable by its owner alone."""
     folder = Path(os.environ.get("WELLREAD_DATA_DIR") or "~/.local/share/wellread").expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("broker", "incoming", "models", "readings", "static", "uploads"):
+    for name in ("broker", "incoming", "live", "models", "readings", "static", "uploads"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     return folder
 

@@ -8,3 +8,9 @@ class SignedInRequest(HttpRequest):
     """A request that has passed `SignInRequired`."""
 
     user: User
+
+
+class TokenRequest(HttpRequest):
+    """A request to the API, whose token has been checked."""
+
+    auth: User

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.middleware.gzip import GZipMiddleware
 from django_htmx.http import HttpResponseClientRefresh
 
 from ml.errors import InputError
@@ -27,6 +28,13 @@ def refuse_oversized(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class CompressPages(GZipMiddleware):
+    """Plots make pages large, and a rig's link is slow. Downloads go out as they were stored."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        return response if response.streaming else super().process_response(request, response)
 
 
 class SignInRequired(LoginRequiredMiddleware):

@@ -40,12 +40,15 @@ INSTALLED_APPS = [
     "webapp.uploads",
     "webapp.training",
     "webapp.predictions",
+    "webapp.live",
     "webapp.welltests",
+    "webapp.labels",
     "webapp.lithology",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "webapp.middleware.CompressPages",
     "csp.middleware.CSPMiddleware",
     "webapp.middleware.refuse_oversized",
     "django.contrib.sessions.middleware.SessionMiddleware",

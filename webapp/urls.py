@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.wells.urls")),
     path("", include("webapp.uploads.urls")),
+    path("feeds/", include("webapp.live.urls")),
     path("jobs/", include("webapp.jobs.urls")),
     path("models/", include("webapp.training.urls")),
     path("", include("webapp.welltests.urls")),

@@ -64,7 +64,7 @@ class Supervisor:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "worker", *service.arguments],
             stdin=subprocess.DEVNULL,
-            stdout=sys.stderr,
+            stdout=subprocess.DEVNULL,
             env={**os.environ, LIFELINE: str(self._lifeline)},
             pass_fds=(self._lifeline, *service.shared_descriptors),
             process_group=0,

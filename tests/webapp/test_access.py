@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver
 from ml.lithology.demo import demo_logs
 from tests.processes import ROOT
 from tests.samples import buildup
+from webapp.live.services import open_feed
 from webapp.predictions.models import Prediction
 from webapp.training.models import ModelVersion
 from webapp.wells.models import Role
@@ -52,6 +53,7 @@ def pages(owner, project, well, upload):
         "models": ModelVersion.objects.first(),
         "tests": Prediction.objects.first(),
         "logs": log,
+        "feeds": open_feed(owner, well, HOSTILE, 100, 1),
     }
     named = [route for route in routes() if "<int:pk>" in route and not route.startswith("account/")]
     return [filled(route, rows[route.split("/")[0]].pk) for route in named]

@@ -7,11 +7,14 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from webapp.http import SignedInRequest
 from webapp.jobs import services
-from webapp.jobs.models import Job
+from webapp.jobs.models import Job, Queue
 
 
 def index(request: SignedInRequest) -> HttpResponse:
-    jobs = Job.visible_to(request.user).select_related("project", "created_by").order_by("-pk")
+    clicks = {"queue": Queue.INTERACTIVE, "state": Job.State.DONE}  # one for each heatmap would bury the rest
+    jobs = (
+        Job.visible_to(request.user).exclude(**clicks).select_related("project", "created_by").order_by("-pk")
+    )
     return render(request, "jobs/index.html", {"jobs": Paginator(jobs, 50).get_page(request.GET.get("page"))})
 
 

@@ -17,7 +17,10 @@ from webapp.wells.models import Role
 
 
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    upload = _visible(request, pk)
+    return _page(request, _visible(request, pk))
+
+
+def _page(request: SignedInRequest, upload: Upload) -> HttpResponse:
     sent = request.POST.get("form")
     context: dict[str, Any] = {}
     forms: dict[str, InputsForm] = {}
@@ -33,12 +36,13 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
             forms["properties"] = PropertiesForm(data, upload, system_of(request))
     if sent == "rerun" or (sent in forms and forms[sent].is_valid()):
         services.revise(request.user, upload, forms[sent].changes() if sent in forms else {})
-        return redirect(upload)
+        return redirect("uploads:result", upload.pk)
     context |= {
         "upload": upload,
         "revision": upload.latest,
         "forms": forms,
         "predictions": history(upload.well).filter(revision__upload=upload).order_by("pk"),
+        "is_engineer": upload.well.project.allows(request.user, Role.ENGINEER),
         "may_edit": upload.well.project.allows(request.user, Role.FIELD),
     }
     return render(request, "uploads/detail.html", context)
@@ -47,6 +51,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 def result(request: SignedInRequest, pk: int) -> HttpResponse:
     """Go to what most people want of an upload: its main answer, or else its own page."""
     upload = _visible(request, pk)
+    if upload.latest.job.is_active:
+        return _page(request, upload)  # not a redirect, during which the job might end unnoticed
     if upload.latest.state != "done":
         return redirect(upload)
     if upload.latest.kind == "vibration":

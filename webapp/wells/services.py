@@ -19,7 +19,7 @@ FILL_DEMO = JobKind("fill-demo", "Simulating the demo wells", Queue.ANALYSIS)
 
 @transaction.atomic
 def create_project(user: User, name: str, is_demo: bool = False) -> Project:
-    project = Project.objects.create(name=_checked(name), is_demo=is_demo)
+    project = Project.objects.create(name=checked_name(name), is_demo=is_demo)
     Membership.objects.create(project=project, user=user, role=Role.ADMIN)
     return project
 
@@ -36,7 +36,7 @@ def demo_project(user: User) -> Project:
 
 def create_well(user: User, project: Project, name: str) -> Well:
     project.require(user, Role.FIELD)
-    well, created = Well.objects.get_or_create(project=project, name=_checked(name))
+    well, created = Well.objects.get_or_create(project=project, name=checked_name(name))
     if not created:
         raise InputError(f'This project already has a well named "{well.name}".')
     return well
@@ -90,7 +90,7 @@ def change_role(user: User, membership: Membership, role: Role | None) -> None:
         project.memberships.filter(pk=membership.pk).update(role=role)
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     try:
         return str(forms.CharField(max_length=120).clean(" ".join(name.split())))
     except ValidationError:

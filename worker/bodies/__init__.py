@@ -1,10 +1,11 @@
 """What each kind of job does. Importing this loads torch, so that no upload waits for it."""
 
 from webapp.lithology.services import EXPLAIN, PREVIEW
+from webapp.live.services import CLOSE, NAME_ROCK
 from webapp.uploads.services import ANALYSE
 from webapp.wells.services import FILL_DEMO
 from webapp.welltests.services import REFIT
-from worker.bodies import demo, lithology, uploads, welltests
+from worker.bodies import demo, lithology, live, uploads, welltests
 from worker.runner import Body
 
 BODIES: dict[str, Body] = {
@@ -13,4 +14,6 @@ BODIES: dict[str, Body] = {
     PREVIEW.name: lithology.preview_lithology,
     EXPLAIN.name: lithology.explain_window,
     REFIT.name: welltests.refit_period,
+    NAME_ROCK.name: live.name_rock,
+    CLOSE.name: live.close_feed,
 }

@@ -30,6 +30,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "well": well,
         "predictions": Paginator(history(well), 25).get_page(request.GET.get("page")),
         "uploads": Paginator(uploads, 25).get_page(request.GET.get("files")),
+        "feeds": well.feeds.filter(upload=None).order_by("-pk"),
         "busy": uploads.filter(revisions__job__state__in=Job.ACTIVE).exists(),
         "may_upload": well.project.allows(request.user, Role.FIELD),
         "max_gb": MAX_FILE_BYTES / 1e9,

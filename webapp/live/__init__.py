@@ -1,0 +1,1 @@
+"""Vibration that arrives in chunks while the well is drilled."""
