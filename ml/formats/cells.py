@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Cells = Any  # pa.StringArray without nulls, or NDArray of numbers or datetime64
 Mask = NDArray[np.bool_]
 
+FLOAT, MOMENT = pa.float64(), pa.timestamp("ns")
+
 
 def from_texts(texts: Sequence[str]) -> Cells:
     encoded = [text.encode("utf-8", "replace") for text in texts]
@@ -22,10 +24,21 @@ def from_texts(texts: Sequence[str]) -> Cells:
 
 
 def to_numpy(array: pa.Array) -> NDArray[Any]:
-    """The values of an Arrow array of numbers or truths that has no nulls."""
+    """The values of an Arrow array of numbers, moments or truths that has no nulls."""
+    if array.type == MOMENT:
+        return to_numpy(array.cast(pa.int64())).view("M8[ns]")
     if pa.types.is_boolean(array.type):
         return to_numpy(array.cast(pa.uint8())).astype(bool)
     return np.from_dlpack(array) if len(array) else np.empty(0, np.intp)
+
+
+def cast(cells: Cells, kind: pa.DataType) -> NDArray[Any] | None:
+    """Text as floats or moments, if every cell is plainly one. Failing is slow, so a few are tried first."""
+    try:
+        cells[:50].cast(kind)
+        return to_numpy(cells.cast(kind))
+    except pa.ArrowInvalid:
+        return None
 
 
 def is_text(cells: Cells) -> bool:

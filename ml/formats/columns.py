@@ -3,19 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 
 from ml.errors import InputError
 from ml.formats import units
-from ml.formats.cells import Cells, Mask, filled, is_text, join, matches, texts
+from ml.formats.cells import FLOAT, MOMENT, Cells, Mask, cast, filled, is_text, join, matches, texts
 from ml.formats.dates import is_stamp
 from ml.formats.findings import Findings, pick
 from ml.formats.grid import BLANK, is_value
 from ml.formats.headings import DIMENSIONS, Heading, heading
+from ml.formats.inputs import Mark
 from ml.formats.limits import MAX_ROWS
-from ml.formats.numbers import Mark, shown_mark, to_numbers, unit_in_cells
+from ml.formats.numbers import shown_mark, to_numbers, unit_in_cells
 from ml.formats.reading import Question
 from ml.formats.table import Table
 from ml.formats.units import Unit
@@ -69,6 +71,16 @@ class Columns:
         self._mark = max(filter(None, shown), key=shown.count, default=None)
         self._marks: dict[int, Mark] = {}
 
+        self._mark_counters()
+
+    def _mark_counters(self) -> None:
+        """A first column with no name that counts the rows is no measurement."""
+        numbers = [field for field in self.fields if field.content == "numbers"]
+        if len(numbers) > 1 and numbers[0].role == "unknown":
+            field, values = numbers[0], self.first_numbers(numbers[0])
+            if len(values) > 2 and values[0] in (0, 1) and np.all(np.diff(values) == 1):
+                self.fields[field.index] = replace(field, heading=replace(field.heading, role="index"))
+
     def having(self, *roles: str) -> list[Field]:
         """The columns of numbers with the first of `roles` that any has."""
         for role in roles:
@@ -109,6 +121,8 @@ class Columns:
 
     def load(self, fields: Sequence[Field]) -> dict[int, Cells]:
         """Whole columns, by position."""
+        if self._mark != "comma" and (whole := self.table.at_once({f.index: _plain_type(f) for f in fields})):
+            return whole
         indices = list(dict.fromkeys(field.index for field in fields))
         batches, rows = [], 0
         for batch in self.table.batches(indices):
@@ -126,12 +140,26 @@ class Columns:
         if is_text(cells) and field.index not in self._marks:
             self._marks[field.index] = self._decimal_mark(field, cells)
         values = to_numbers(cells, self._marks.get(field.index, "point"), field.unit_in_cells)
-        values[~(np.abs(values) < 1e29) | np.isin(values, self.table.nulls)] = np.nan
+        values[(values > 1e29) | (values < -1e29) | np.isin(values, self.table.nulls)] = np.nan
         return values
+
+    def first_numbers(self, field: Field) -> Floats:
+        """The numbers among a column's first rows, for judging what it holds."""
+        values = to_numbers(
+            field.sample, shown_mark(field.sample) or self._mark or "point", field.unit_in_cells
+        )
+        return values[np.isfinite(values) & ~np.isin(values, (*NULLS, *self.table.nulls))]
+
+    def varying(self, fields: list[Field]) -> list[Field]:
+        """Without those that hold one value throughout, such as a serial number, unless all do."""
+        return [field for field in fields if len(np.unique(self.first_numbers(field))) > 1] or fields
 
     def measurements(self, field: Field, cells: Cells) -> Floats:
         """Numbers without the markers, such as -999, that instruments write for a missing value."""
         values = self.numbers(field, cells)
+        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        if not any(low <= marker <= high for marker in (*NULLS, *_NULLS_IF_ALONE)):
+            return values
         values[np.isin(values, NULLS)] = np.nan
         suspect = np.isin(values, _NULLS_IF_ALONE)
         for marker in np.unique(values[suspect]):
@@ -141,7 +169,7 @@ class Columns:
 
     def _decimal_mark(self, field: Field, cells: Cells) -> Mark:
         """A column's own numbers decide first, then the rest of the file."""
-        given = cast(Mark | None, self.findings.inputs.decimal_mark)
+        given = self.findings.inputs.decimal_mark
         if shown := shown_mark(cells[:500]) or shown_mark(cells):
             return shown
         unsure = np.flatnonzero(matches(cells, r"\d[.,]\d{3}"))
@@ -151,17 +179,20 @@ class Columns:
         mark = given or self._mark or ("comma" if "," in example else "point")
         text = f'In "{field.name}", {example} could hold decimals or thousands. Which is the decimal mark?'
         choices = (("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5"))
-        is_open = self._mark is None if "," in example else self._mark == "comma"
+        is_open = not (self._mark or self.table.has_semicolons) if "," in example else self._mark == "comma"
         self.findings.offer(Question("decimal_mark", text, choices, chosen=(mark,)), is_open)
         return mark
 
     def count_rows(self, placed: Mask, valued: Mask, what: str, cells: Cells) -> None:
         """Count the data rows, and those of them that have no place in time or depth."""
+        if placed.all():
+            self.findings.rows += len(placed)
+            return
         within = np.arange(len(placed)) <= np.flatnonzero(placed).max(initial=-1)
         lost = ~placed & valued & within
         self.findings.rows += int(placed.sum() + lost.sum())
         self.findings.left_out[f"No readable {what}"] += int(lost.sum())
-        if not placed.all() and len(other := np.flatnonzero(~placed & ~lost & filled(cells))):
+        if len(other := np.flatnonzero(~placed & ~lost & filled(cells))):
             example = texts(cells[other[0] : other[0] + 1])[0][:40]
             self.findings.note(
                 f'Lines that are not data were passed over: {len(other):,}, such as "{example}".'
@@ -177,11 +208,16 @@ def _field(index: int, column: Heading, sample: Cells) -> Field:
     return Field(index, column, content, sample, unit)
 
 
+def _plain_type(field: Field) -> pa.DataType:
+    kind = MOMENT if field.content == "stamps" else FLOAT
+    return kind if is_text(field.sample) and cast(field.sample, kind) is not None else pa.string()
+
+
 def _content(sample: Cells) -> Content:
     if not is_text(sample):
         return "stamps" if sample.dtype.kind == "M" else "numbers"
-    cells = [text for text in texts(sample) if text]
-    cells = [text for text in cells[:: len(cells) // 40 + 1] if not BLANK.fullmatch(text)]
+    cells = list(filter(None, sample.to_pylist()))
+    cells = [text.strip() for text in cells[:: len(cells) // 40 + 1] if not BLANK.fullmatch(text.strip())]
     if not cells:
         return "nothing"
     if sum(map(is_stamp, cells)) > len(cells) / 2:

@@ -7,12 +7,12 @@ those are parsed.
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ml.formats.cells import Cells, is_text, texts, to_numpy
+from ml.formats.cells import MOMENT, Cells, cast, is_text, matches, texts, to_numpy
 from ml.formats.headings import plain
 from ml.formats.numbers import to_numbers
 from ml.formats.units import DAY, HOUR
@@ -29,11 +29,13 @@ _DATE = (
     rf"|\d{{1,4}}[-/. ]*{_WORD}[-/., ]*\d{{2,4}}|{_WORD}[-/ ]+\d\d?(?:st|nd|rd|th)?[-/, ]+\d{{2,4}})"
 )
 _CLOCK = r"\d+:\d\d?(?::\d\d?)?(?:[.,:]\d+)? ?(?:[ap]\.? ?m\.?)? ?(?:z|utc|gmt)? ?(?:[-+]\d\d?:?\d*)?"
-_STAMP = re.compile(rf"(?i)(?:{_DATE}[\sT,_@-]*)?(?:{_CLOCK}(?: [a-z]{{3,4}})?)?")
+_DAYS = r"([0-9]{1,4}) ?(?:days?|d)"
+_STAMP = re.compile(rf"(?i)(?:{_DATE}[\sT,_@-]*|{_DAYS},? )?(?:{_CLOCK}(?: [a-z]{{3,4}})?)?")
 _TAIL = (
     r"(?i)^(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]?\d|60))?(?:[.,:](?P<fraction>\d+))?\s*(?:(?P<half>[ap])\.?\s?m\.?)?"
     r"\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?:\s[a-z]{3,4})?\s*$"
 )
+_FOUR_PARTS = r"^\d+:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$"  # days first; hundredths last would pass 59
 # Other spellings, each turned into the date followed by a clock with colons.
 _REWRITES = (
     (
@@ -43,6 +45,7 @@ _REWRITES = (
     (r"^(\S+[-/.]\S+[ T_]+)(\d\d?)[.-](\d\d)[.-](\d\d)", r"\1\2:\3:\4"),
     (r"^(\S+ +\S+ +\d+) (\d+:[\d:.]+) (?:[A-Z]+ )?(\d{4})$", r"\1 \3 \2"),
     (r"^(\d+:[\d:.,]*\d(?: ?[AaPp][Mm])?)[ ,]+(\d+[-/. ]\w+[-/. ]\d+)$", r"\2 \1"),
+    (r"^(\d{1,3})\.(\d\d:\d\d:\d\d)", r"\1d \2"),
     (r"^(.*?)下午 ?(.*)$", r"\1\2 PM"),
     (r"^(.*?)上午 ?(.*)$", r"\1\2 AM"),
 )
@@ -60,6 +63,7 @@ class Stamps:
     lacks_hours: bool = False  # 34:56.7, which is what a spreadsheet makes of times with fractions
 
 
+@lru_cache(maxsize=4096)
 def is_stamp(text: str) -> bool:
     if not 3 < len(text) < 50:
         return False
@@ -73,21 +77,21 @@ def is_stamp(text: str) -> bool:
 def _names_no_month(text: str) -> bool:
     """Run 12 2024 has the shape of a date."""
     day = re.sub(r"\d+:.*", "", text)
-    return len(re.findall(r"\d+", day)) in (1, 2) and calendar_day(day, "dmy") is None
+    return len(re.findall(r"\d+", day)) == 2 and calendar_day(day, "dmy") is None
 
 
 def read_stamps(cells: Cells) -> Stamps:
     if not is_text(cells):
         return _from_moments(cells)
     cells = pc.utf8_trim_whitespace(cells)
-    try:
-        return _from_moments(to_numpy(cells.cast(pa.timestamp("ns")).cast(pa.int64())).view("M8[ns]"))
-    except pa.ArrowInvalid:
-        pass
+    if (moments := cast(cells, MOMENT)) is not None:
+        return _from_moments(moments)
     sample = texts(cells[:20]) + texts(cells[-20:])
     for pattern, replacement in _REWRITES:
         if any(re.search(pattern, text) for text in sample) or ("午" in pattern and "午" in "".join(sample)):
             cells = pc.replace_substring_regex(cells, pattern, replacement)
+    if sample and re.fullmatch(_FOUR_PARTS, sample[0]) and matches(cells, _FOUR_PARTS).mean() > 0.95:
+        cells = pc.replace_substring(cells, ":", "d ", max_replacements=1)
     halves = pc.split_pattern(cells, ":", max_splits=1)
     bounds, parts = to_numpy(halves.offsets), halves.values.dictionary_encode()
     codes, timed = to_numpy(parts.indices), np.diff(bounds) == 2
@@ -98,12 +102,14 @@ def read_stamps(cells: Cells) -> Stamps:
 
 
 def _from_moments(moments: np.ndarray) -> Stamps:
-    missing = np.isnat(moments)
-    days, rest = np.divmod(moments.astype("M8[ns]", copy=False).view(np.int64), int(DAY) * 10**9)
-    first, last = (days[~missing].min(), days[~missing].max()) if not missing.all() else (0, 0)
-    dates = np.arange(first, last + 1).astype("M8[D]").astype(str).tolist()
-    clock = np.where(missing, np.nan, rest / 1e9)
-    return Stamps(dates, np.where(missing, 0, days - first), clock, has_clock=bool(np.any(clock > 0)))
+    """Every clock counts from the first midnight, and so may run past 24 hours."""
+    known = moments[~np.isnat(moments)] if np.isnat(moments).any() else moments
+    first = (
+        known.view(np.int64).min().view(known.dtype).astype("M8[D]") if len(known) else np.datetime64(0, "D")
+    )
+    clock = (moments - first) / np.timedelta64(1, "s")
+    has_clock = any(np.any(part % DAY > 0) for part in (clock[:100], clock))
+    return Stamps([str(first)], np.zeros(len(clock), np.int8), clock, has_clock=has_clock)
 
 
 def _heads(parts: Cells, codes: Integers, timed: np.ndarray) -> tuple[list[str], Integers, Floats]:
@@ -118,6 +124,8 @@ def _heads(parts: Cells, codes: Integers, timed: np.ndarray) -> tuple[list[str],
             hour[key] = 0 if text else np.nan
         elif cut := re.fullmatch(r"(|.*[\dT\s,_@日-])(?<![0-9])([0-9]{1,6})", text[:60]):
             text, hour[key] = cut[1].rstrip("T ,_@-\t"), int(cut[2])
+            if days := re.fullmatch(_DAYS, text):
+                text, hour[key] = "", hour[key] + 24 * int(days[1])
         day[key] = dates.setdefault(text, len(dates))
     return list(dates), day[keys], hour[keys]
 

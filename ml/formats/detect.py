@@ -1,13 +1,19 @@
 """Tell a file's format by its content, since a stored upload has no name and a name may lie."""
 
+import errno
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from ml.errors import InputError
-from ml.formats.table import Sheets, Source
+from ml.formats.cells import Cells
+from ml.formats.sources.delimited import open_text
+from ml.formats.table import Sheets, Source, Table
 
+_DISK_ERRORS = (errno.EIO, errno.EACCES, errno.EMFILE, errno.ENOSPC, errno.EDQUOT)
 _AS_TABLE = "Export the readings themselves as CSV, Excel, LAS or WAV."
 
 # How a file starts, its module in ml.formats.sources, and what to call it. Each is imported when needed.
@@ -45,34 +51,43 @@ REFUSED = (
 
 
 def open_sheets(source: Source) -> tuple[str, Sheets]:
-    """What the format is called, and the tables in the file."""
+    """What the format is called, and its tables. Damage becomes an InputError whenever it is met."""
     module, label = _format(source)
-    with explaining_damage(label):
-        return label, import_module(f"ml.formats.sources.{module}").sheets(source)
+    reader = import_module(f"ml.formats.sources.{module}")
+    interruptions: list[Exception] = []
 
-
-@contextmanager
-def explaining_damage(label: str) -> Iterator[None]:
-    """A library meets a damaged file with any exception at all. Ours, and a cancelled job's, pass through."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        if not _blames_file(error):
+    def progress(fraction: float, step: str) -> None:
+        try:
+            source.progress(min(fraction, 1.0), step)
+        except Exception as error:
+            interruptions.append(error)
             raise
-        raise InputError(f"The {label} file is damaged or cut short. Copy or export it again.") from error
 
+    @contextmanager
+    def explaining_damage() -> Iterator[None]:
+        """A library meets a damaged file with any exception at all."""
+        try:
+            yield
+        except Exception as error:
+            is_disk = isinstance(error, OSError) and error.errno in _DISK_ERRORS
+            if isinstance(error, InputError) or interruptions or is_disk:
+                raise
+            raise InputError(f"The {label} file is damaged or cut short. Copy or export it again.") from error
 
-def _blames_file(error: Exception) -> bool:
-    """Whether the error came from under a format's module, and not from the disk or from `progress`."""
-    modules, trace = [], error.__traceback__
-    while trace:
-        modules.append((trace.tb_frame.f_globals.get("__name__", ""), trace.tb_frame.f_code.co_name))
-        trace = trace.tb_next
-    from_disk = isinstance(error, OSError) and error.errno in (5, 13, 24, 28, 122)
-    in_source = any(module.startswith("ml.formats.sources") for module, _ in modules)
-    return in_source and not from_disk and ("ml.formats.read", "report") not in modules
+    def guarded(open_table: Callable[[], Table]) -> Table:
+        with explaining_damage():
+            table = open_table()
+
+        def batches(columns: Sequence[int]) -> Iterator[list[Cells]]:
+            with explaining_damage():
+                yield from table.batches(columns)
+
+        frames = table.frames and replace(table.frames, read=explaining_damage()(table.frames.read))
+        return replace(table, batches=batches, frames=frames)
+
+    with explaining_damage():
+        sheets = reader.sheets(replace(source, progress=progress))
+    return label, {name: partial(guarded, open_table) for name, open_table in sheets.items()}
 
 
 def _format(source: Source) -> tuple[str, str]:
@@ -86,8 +101,6 @@ def _format(source: Source) -> tuple[str, str]:
     for signature, what, advice in REFUSED:
         if re.match(signature, head, re.DOTALL):
             raise InputError(f"The file is {what}, which Wellread cannot read. {advice}")
-    from ml.formats.sources.delimited import open_text
-
     with open_text(source).open() as text:
         start = text.read(1 << 14).lstrip("\ufeff").rstrip("\0")
     if len(re.findall(r"[\0-\x08\x0e-\x19\ufffd]", start)) > len(start) / 30 or not start:

@@ -16,7 +16,7 @@ Row = list[str]
 BLANK = re.compile(
     r"(?i)|[-–—*?.=_#]+|[-+]?(nan|inf)|n/?a|n\.a\.|nat|null|none|nil|err(or)?|missing|#.+[!?aA]"
 )
-_DIGITS = str.maketrans("23456789", "11111111")
+_DIGITS = bytes.maketrans(b"23456789", b"11111111")
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,23 @@ class Layout:
 
 
 def is_value(cell: str) -> bool:
-    return _is_value(cell.strip()[:60].translate(_DIGITS))
+    return _is_value(cell.encode().translate(_DIGITS).decode())
 
 
 @lru_cache(maxsize=8192)
 def _is_value(shape: str) -> bool:
+    """Cells that differ only in their digits are judged once."""
+    shape = shape.strip().strip("();'").removesuffix("-")[:60]
     return bool(NUMBER.fullmatch(shape) or is_stamp(shape) or unit_after_number(shape))
 
 
 def value_columns(row: Row) -> frozenset[int]:
-    return frozenset(i for i, cell in enumerate(row) if is_value(cell))
+    return _value_columns("\n".join(row).encode().translate(_DIGITS))
+
+
+@lru_cache(maxsize=1024)
+def _value_columns(shape: bytes) -> frozenset[int]:
+    return frozenset(i for i, cell in enumerate(shape.decode().split("\n")) if _is_value(cell))
 
 
 def find_layout(rows: list[Row], spaced: bool = False) -> Layout:
@@ -63,6 +70,8 @@ def find_layout(rows: list[Row], spaced: bool = False) -> Layout:
 
 
 def _is_data(row: Row, shape: frozenset[int], columns: frozenset[int]) -> bool:
+    if shape >= columns:
+        return True
     words = sum(not BLANK.fullmatch(row[i].strip()) for i in columns - shape if i < len(row))
     if min(columns) in shape and is_stamp(row[min(columns)].strip()) and len(row) > max(columns):
         return True
@@ -82,7 +91,14 @@ def _first_row(
         heads = not shapes[i] and _could_head(rows[i], columns, len(rows[i])) and rows[i] not in rows[:first]
         if heads and _known(rows[i]) > max(map(_known, rows[:first][-3:]), default=0):
             first = next(j for j in data if j > i)
-    counting = [cell.strip() for cell in rows[first]]
+    for i in range(first - 1, max(first - 6, 0), -1):  # first rows with a spoilt cell are data all the same
+        is_row = (
+            shapes[i] and shapes[i] <= columns and len(rows[i]) == len(rows[first]) and not _known(rows[i])
+        )
+        if not is_row or not any(map(_known, rows[max(i - 6, 0) : i])):
+            break
+        first, data = i, sorted([i, *data])
+    counting = [cell.strip() for cell in rows[first] if cell.strip()]
     if len(data) > 2 and len(counting) > 1 and counting == [str(n) for n in range(len(counting))]:
         following = rows[data[data.index(first) + 1]]
         if not all(cell.strip().isdigit() for cell in following):  # pandas heads unnamed columns 0, 1, 2
@@ -108,6 +124,7 @@ def _aligned(row: Row, model: Row, spaced: bool) -> Row:
         cells = cells[1:] if spaced or cells[0] else cells
     if not spaced:
         return cells
+    cells = re.sub(r"(?i)(\bdeg\.?|°)\t", r"\1 ", "\t".join(cells)).split("\t")
     stamp_cells = [i for i in range(1, len(model)) if is_stamp(model[i - 1]) and is_stamp(model[i])]
     for joins in (r"$^", r"[(\[].*|[^(\[]*[)\]]", "unit", r"[a-z].*", "word"):
         cells = _joined(cells, joins)
@@ -146,7 +163,8 @@ def _names(row: Row) -> int:
 def _headings(header: dict[int, Row]) -> tuple[int, list[Heading]]:
     """One row names the columns. The rows under it hold units, or the rest of the names."""
     top = max(header, key=lambda i: (_names(header[i]), not _is_unit_row(header[i]), i))
-    names, unit_row = [header[top]], []
+    names = [header[top]]
+    unit_row: Row = []
     for row in (row for i, row in header.items() if i > top):
         if _is_unit_row(row):
             unit_row = unit_row or row

@@ -24,8 +24,9 @@ ROLES = (
     ("other", r"gyr|magnet|^mag ?[xyz]|^[gm] ?[xyz]$|quat|euler|angle|angular|orient|^gravity"),
     ("other", r"(acc|vib).*\b(mag|magnitude|norm|total|count)\b|absolute acc|resultant|\brms\b|\bpeak\b"),
     ("other", r"\bcum|horner|superpos|agarwal|equivalent|sqrt|\blog\b.*\bdt\b|\btvd|vertical depth"),
-    ("other", r"gradient|\blag|on ?bottom|\bloop\b|choke|\bgor\b|\bcut\b|\bzone$|flow ?out|\bret"),
+    ("other", r"gradient|\blag|on ?bottom (time|h)|\bloop\b|choke|\bgor\b|\bcut\b|\bzone$|flow ?out|\bret"),
     ("other", r"batt|status|flag|quality|comment|humid|^accuracy|^account"),
+    ("time", r"^(elapsed )?time\b(?!.*\b(rate|pres|func))"),
     ("temperature", r"\btemp(?!s\b|o\b)|\bbht\b|температ|温度|\bwht\b"),
     ("derivative", r"deriv|\bder\b|bourdet|\bdp ?d ?(ln)? ?t|ableitung|производн|导数"),
     ("rop", r"\brop[a5i]?\b|penetration|drill(ing)? rate|механическ|钻速"),
@@ -40,19 +41,19 @@ ROLES = (
     ("base", _LIMIT.format("base|bottom|bot|btm|to|bis|hasta|до|подошва") + "|end depth|depth end|底深"),
     ("lithology", r"lito|\blith|descri|\brock|facies|gestein|beschreib|пород|литолог|岩性|formation$"),
     ("pressure_change", r"^(δ|d|del|delta) ?p(w[sf]?)?\b|(delta|δ|diff\w*) ?pres"),
-    ("pressure_change", r"pres\w* (change|diff|drop)|druck(diff|anderung)|депресси|压差"),
-    ("drawdown", r"^draw ?down|absenkung|rabattement|abatimiento|понижение|降深"),
+    ("pressure_change", r"^p(ws|i) p(wf|0)$|pres\w* (change|diff|drop)|druck(diff|anderung)|депресси|压差"),
+    ("drawdown", r"^s$|^draw ?down|absenkung|rabattement|abatimiento|понижение|降深"),
     ("surface_pressure", r"\b(si|f)?(whp|thp|chp)\b|\bbaro|atmos|luftdruck|油压|套压|устьев|затруб"),
     ("surface_pressure", r"(well ?head|casing|annul\w*|surface|separator|\bline|ambient|\bair)\b.*\bpres"),
     ("pressure", _PRESSURE),
     ("water_depth", r"depth to water|\bdtw\b|abstich"),
-    ("level", r"\blevel\b|\bhead\b|wasserstand|pegel|niveau|\bnivel|уровень|水位"),
+    ("level", r"^h$|\blevel\b|\bhead\b|wasserstand|pegel|niveau|\bnivel|уровень|水位"),
     ("sample_rate", r"^(fs|sr|sf|sampl\w* ?(rate|freq\w*))$"),
     ("rate", r"rate\b|^q ?([owgl]|oil|gas|water|liq|inj|\d)?\b|\bflow$"),
     ("rate", r"^(oil|gas|water|liquid|injection|production|discharge)$"),
     ("rate", r"debit|caudal|gasto|vazao|durchfluss|дебит|расход|приемист|产量|流量|注入量"),
     ("duration", r"duration|dauer|duracion|duree|длительн|продолжит"),
-    ("end_time", r"^(end|stop|finish)( (time|date))*$"),
+    ("end_time", r"^(end|stop|finish|until)( (time|date))*$"),
     ("time", r"time|date|elapsed|clock|zeit|datum|fecha|\bhora|tiempo|temp[so]\b|heure|\b(tijd|tid)\b"),
     ("time", r"^(δ|d|del|delta|e)? ?t( ?s)?$|^(e?tim|epoch|utc|start|x value)\b"),
     ("time", r"\b(yy|dd|mm|hh)+ (yy|dd|mm|ss)+\b|врем|дата|时间|日期|时刻"),
@@ -79,6 +80,7 @@ DIMENSIONS = {
 }
 # A column with no telling name takes its role from its unit.
 _ROLE_OF = {"pressure": "pressure", "rate": "rate", "acceleration": "axis", "temperature": "temperature"}
+_VAGUE = ("unknown", "index", "level", "drawdown", "top", "base", "depth", "lithology")
 _BRACKETS = re.compile(r"[(\[{<（]((?:[^()\[\]{}<>（）]|\(\w+\))*)[)\]}>）]")
 _DATE_PATTERN = re.compile(r"(?i)\b(yy|dd?|mm?|hh?|tt|jj)+[-/.: ](yy|dd?|mm?|ss)+\b")
 
@@ -106,16 +108,23 @@ def heading(name: str, unit_text: str = "") -> Heading:
     splits = [(bare, text) for text in stated] + _endings(name) + _endings(bare)
     if hobo := re.match(r"([^,]+),([^,(]+)", name):
         splits.append((hobo[1], hobo[2]))
+    if re.search(r"(?i)\btvd", name):
+        return Heading(name, plain(name), "other")
     for words, text in ((plain(rest), text.strip()) for rest, text in splits):
         role = _role(words)
         if units.find(text, DIMENSIONS.get(role, "")):
             return Heading(name, words, role, text)
     words = plain(bare)
     role = _role(words) if words or name.strip() == "#" else "unknown"
-    if role in ("unknown", "level", "index") or words == "t":
-        for rest, text in splits:
-            if by_unit := _role_of_unit(text, is_stated=text in stated or not rest):
-                return Heading(name, plain(rest), by_unit, text.strip())
+    for rest, text in splits:
+        by_unit = _role_of_unit(text, is_stated=text in stated or not rest)
+        if by_unit and (role in _VAGUE or words == "t"):
+            return Heading(
+                name,
+                plain(rest),
+                "end_time" if (role, by_unit) == ("base", "time") else by_unit,
+                text.strip(),
+            )
     if role == "unknown" and _DATE_PATTERN.search(f"{name} {unit_text}"):
         role = "time"
     return Heading(name, words, role, stated[0] if stated else "")
@@ -157,7 +166,10 @@ def _endings(name: str) -> list[tuple[str, str]]:
 def _role_of_unit(text: str, is_stated: bool) -> str | None:
     if not is_stated and len(text.strip()) < 3:  # the end of "sensor_g" or "well_d" is no unit
         return None
-    for dimension, role in (*_ROLE_OF.items(), *[("time", "time")] * is_stated):
+    for dimension, role in (
+        *_ROLE_OF.items(),
+        *[("time", "time")] * (is_stated or text.lower().endswith("s")),
+    ):
         if units.find(text, dimension) and (dimension != "temperature" or len(text.strip()) > 1):
             return role
     return None

@@ -19,6 +19,7 @@ from ml.formats.reading import Kind
 
 Completion = Literal["vertical", "fractured", "horizontal"]
 Fluid = Literal["oil", "water", "gas"]
+Mark = Literal["point", "comma"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Inputs:
     temperature: float | None = None
     kind: Kind | None = None
     sheet: str | None = None
-    decimal_mark: str | None = None
+    decimal_mark: Mark | None = None
     time_column: str | None = None
     time_unit: str | None = None
     date_order: str | None = None
@@ -210,7 +211,7 @@ def _date_order(value: Any) -> str:
 
 
 def _decimal_mark(value: Any) -> str:
-    return _one_of(("point", "comma"), {".": "point", ",": "comma"}.get(_text(value), value))
+    return _one_of(get_args(Mark), {".": "point", ",": "comma"}.get(_text(value), value))
 
 
 def _zone_name(value: Any) -> str:

@@ -1,17 +1,14 @@
 """Cells to numbers, whatever the decimal mark and the grouping of thousands."""
 
 import re
-from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ml.formats.cells import Cells, is_text, matches, texts, to_numpy
+from ml.formats.cells import FLOAT, Cells, cast, is_text, matches, texts, to_numpy
 from ml.formats.headings import is_unit
+from ml.formats.inputs import Mark
 from ml.types import Floats
-
-Mark = Literal["point", "comma"]
 
 _SPACES = " '’\u00a0\u202f\u2009"
 NUMBER = re.compile(
@@ -55,25 +52,23 @@ def to_numbers(cells: Cells, mark: Mark = "point", unit: str = "") -> Floats:
         with np.errstate(invalid="ignore"):
             return cells.astype(np.float64)
     if mark == "point" or not matches(cells, r"\.").any():
-        try:
-            return _cast(
-                pc.ascii_trim_whitespace(cells if mark == "point" else pc.replace_substring(cells, ",", "."))
-            )
-        except pa.ArrowInvalid:
-            pass
+        plain = pc.ascii_trim_whitespace(cells if mark == "point" else pc.replace_substring(cells, ",", "."))
+        if (numbers := cast(plain, FLOAT)) is not None:
+            return numbers.astype(np.float64)
     cells = _tidy(cells, mark, unit)
     valid = pc.match_substring_regex(cells, _PLAIN)
     numbers = np.full(len(cells), np.nan)
-    numbers[to_numpy(valid)] = _cast(cells.filter(valid))
+    numbers[to_numpy(valid)] = to_numpy(cells.filter(valid).cast(FLOAT))
     return numbers
-
-
-def _cast(cells: Cells) -> Floats:
-    return to_numpy(cells.cast(pa.float64())).astype(np.float64)
 
 
 def _tidy(cells: Cells, mark: Mark, unit: str) -> Cells:
     cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, "") if unit else cells)
+    cells = pc.ascii_trim(cells, ";'")
+    if matches(cells, r"[^\x20-\x27\x2a-\x7e]|\d-$").any():  # full-width digits; (12.5) and 12.5- for -12.5
+        cells = pc.replace_substring_regex(
+            pc.utf8_normalize(cells, "NFKC"), r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"
+        )
     grouping = f"[{',' if mark == 'point' else '.'}{_SPACES}]"
     grouped = pc.match_substring_regex(cells, rf"^[-+−]?[1-9]\d{{0,2}}({grouping}\d{{3}})+([.,]\d*)?$")
     if to_numpy(grouped).any():

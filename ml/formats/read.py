@@ -2,14 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from ml.errors import InputError
 from ml.formats.columns import Columns
-from ml.formats.detect import explaining_damage, open_sheets
+from ml.formats.detect import open_sheets
 from ml.formats.findings import Findings, pick
 from ml.formats.headings import DIMENSIONS
 from ml.formats.inputs import READING_FIELDS, Inputs
@@ -18,12 +21,15 @@ from ml.formats.kinds.gauge import read_gauge, read_rates
 from ml.formats.kinds.recognise import recognise
 from ml.formats.kinds.vibration import read_vibration
 from ml.formats.limits import MAX_FILE_BYTES, check_size
-from ml.formats.reading import Column, Data, Kind, LeftOut, Question, Reading, Summary
+from ml.formats.rate_clock import rate_changes
+from ml.formats.reading import Column, Data, Gauge, Kind, LeftOut, Question, Rates, Reading, Summary
 from ml.formats.table import Sheets, Source, Table
 from ml.formats.units import HOUR
 from ml.types import Progress, no_progress
 
 __all__ = ["READING_FIELDS", "open_reading"]
+
+Usable = dict[str, tuple[Table, Kind]]
 
 KINDS = {
     "gauge": "Gauge pressures",
@@ -43,18 +49,18 @@ def open_reading(
 ) -> Iterator[Reading]:
     """A vibration's samples can be read until the block ends. `name` is what the user calls the file."""
 
-    def report(fraction: float, step: str) -> None:
-        progress(min(fraction, 1.0), step)
-
     check_size(path.stat().st_size, MAX_FILE_BYTES, "The file")
     with TemporaryDirectory(prefix="wellread-") as folder, ExitStack() as resources:
-        source = Source(path, Path(folder), report, resources)
-        label, sheets = open_sheets(source)
-        with explaining_damage(label), _explaining_name(name or path.name, label):
-            findings = Findings(inputs)
-            table, kind = _choose_table(sheets, findings)
+        label, sheets = open_sheets(Source(path, Path(folder), progress, resources))
+        findings = Findings(inputs)
+        with _explaining_name(name or path.name, label):
+            usable = _usable_tables(sheets, inputs)
+            table, kind = _choose_table(usable, list(sheets), findings)
             columns = Columns(table, findings)
-            data = _read(kind, columns, source.scratch)
+            data = _read(kind, columns, Path(folder))
+        schedules = {sheet: table for sheet, (table, kind) in usable.items() if kind == "rates"}
+        if isinstance(data, Gauge) and data.rates is None and len(schedules) == 1:
+            data = _with_rates(data, *schedules.popitem(), findings)
         yield Reading(_summary(kind, columns), data)
 
 
@@ -69,38 +75,62 @@ def _explaining_name(name: str, label: str) -> Iterator[None]:
         raise
 
 
-def _choose_table(sheets: Sheets, findings: Findings) -> tuple[Table, Kind]:
-    """The sheet asked for, or the first that holds data. Sheets of notes raise no question."""
-    names, inputs = list(sheets), findings.inputs
-    wanted = [names[pick(inputs.sheet, names, "sheet")]] if inputs.sheet and len(names) > 1 else names
-    usable: dict[str, tuple[Table, Kind]] = {}
-    refusals = [
-        InputError("The file holds no waveform and no table of readings. Export the data as CSV or WAV.")
-    ]
-    for name in wanted[:MOST_SHEETS]:
+def _usable_tables(sheets: Sheets, inputs: Inputs) -> Usable:
+    """The sheets that hold data. A fault in one is raised only if it was asked for, or is alone."""
+    names = list(sheets)
+    wanted = names[pick(inputs.sheet, names, "sheet")] if inputs.sheet and len(names) > 1 else None
+    usable: Usable = {}
+    cause = ""
+    for name in dict.fromkeys([*filter(None, [wanted]), *names[:MOST_SHEETS]]):
+        own = inputs if wanted in (None, name) else _NO_INPUTS
         try:
             table = sheets[name]()
-            usable[name] = table, inputs.kind or recognise(Columns(table, Findings(inputs)))
-        except InputError as refusal:
-            refusals.append(refusal)
+            usable[name] = table, own.kind or recognise(Columns(table, Findings(own)))
+        except InputError as error:
+            if name == wanted or len(names) == 1:
+                raise
+            cause = cause or f'In "{name}": {error}'
     if not usable:
-        raise refusals[-1] if len(wanted) == 1 else refusals[0]
+        cause = cause or "Export the data as CSV or WAV."
+        raise InputError(f"The file holds no waveform and no table of readings. {cause}")
+    return usable
+
+
+def _choose_table(usable: Usable, names: list[str], findings: Findings) -> tuple[Table, Kind]:
+    """The sheet asked for, or the first likely one. Sheets of notes or of rates raise no question."""
     headed = [name for name, (table, _) in usable.items() if any(h.role != "unknown" for h in table.headings)]
-    likely = headed or list(usable)
-    likely = [name for name in likely if usable[name][1] != "rates"] or likely
+    likely = [name for name in headed if usable[name][1] != "rates"] or headed or list(usable)
+    chosen = next(iter(usable)) if findings.inputs.sheet else likely[0]
     if len(names) > 1:
-        choices = tuple((name, name) for name in (names if inputs.sheet else [*usable, *names[MOST_SHEETS:]]))
+        choices = tuple((name, name) for i, name in enumerate(names) if name in usable or i >= MOST_SHEETS)
         text = "The file holds several sheets or tables. Which is to be read?"
-        findings.offer(Question("sheet", text, choices, chosen=(likely[0],)), ask=len(likely) > 1)
-    table, kind = usable[likely[0]]
+        findings.offer(Question("sheet", text, choices, chosen=(chosen,)), ask=len(likely) > 1)
+    table, kind = usable[chosen]
     findings.offer(Question("kind", "What does the file hold?", tuple(KINDS.items()), chosen=(kind,)))
     return table, kind
+
+
+def _with_rates(gauge: Gauge, sheet: str, table: Table, findings: Findings) -> Gauge:
+    """A workbook often keeps the rates on a sheet beside the pressures."""
+    inputs, order = findings.inputs, findings.settings.get("date_order")
+    own = Findings(Inputs(date_order=order.chosen[0] if order else None, time_zone=inputs.time_zone))
+    try:
+        rates = read_rates(Columns(table, own))
+        if own.open:
+            raise InputError(own.settings[min(own.open)].text)
+        changes = rate_changes(rates, gauge, inputs)
+    except InputError as error:
+        findings.note(f'The rates in "{sheet}" were not used, so give them as inputs. {error}')
+        return gauge
+    findings.note(f'The rates were taken from "{sheet}".')
+    time, rate = np.array([(change.start, change.rate) for change in changes]).T
+    return replace(gauge, rates=Rates(time, rate, origin=gauge.origin))
 
 
 def _read(kind: Kind, columns: Columns, scratch: Path) -> Data:
     if kind == "vibration":
         return read_vibration(columns, scratch)
-    readers = {
+    readers: dict[Kind, Callable[[Columns], Data]] = {
         "gauge": read_gauge,
         "rates": read_rates,
         "drilling": read_drilling,
@@ -133,7 +163,7 @@ def _summary(kind: Kind, columns: Columns) -> Summary:
         questions=tuple(question for name, question in findings.settings.items() if name in findings.open),
         settings=tuple(findings.settings.values()),
         left_out=tuple(LeftOut(reason, rows) for reason, rows in findings.left_out.items() if rows),
-        notes=tuple(findings.notes),
+        notes=(*table.notes, *findings.notes),
         first_lines=table.first_lines,
         layout=hashlib.sha256(repr(layout).encode()).hexdigest()[:16],
     )

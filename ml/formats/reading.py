@@ -42,6 +42,7 @@ class Vibration:
     read: Callable[[int, int], Floats]  # samples [start, stop) as float32 (axes, n); NaN in gaps
     unit: str | None = None  # "m/s2", or None for raw counts
     origin: datetime | None = None
+    depth: "Drilling | None" = None  # from columns of the same file, timed from the first sample
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Spool:
 
     def add(self, frames: Floats) -> None:
         with self.frames.open("ab") as file:
-            frames.astype("<f4", copy=False).tofile(file)
+            np.ascontiguousarray(frames, "<f4").tofile(file)
         self.rows += len(frames)
 
     def add_timed(self, time: Floats, frames: Floats, findings: Findings) -> None:
@@ -97,14 +97,8 @@ def evenly_sampled(spool: Spool, findings: Findings) -> tuple[Path, int, float |
     with path.open("wb") as file:
         samples, gaps = _resample(spool, file, rate, gap, slack, findings)
     if gaps:
-        findings.note(
-            f"The log has gaps, which are left empty: {gaps:,}, of {_lost(spool, span):.3g} s in all."
-        )
+        findings.note(f"Gaps in the log were left empty: {gaps:,} of them.")
     return path, samples, rate
-
-
-def _lost(spool: Spool, span: float) -> float:
-    return spool.last - spool.first - span
 
 
 def _is_even(time: Floats, first_sample: int, rate: float, slack: float) -> bool:
@@ -123,10 +117,10 @@ def _resample(
         for at in range(written, start, PIECE):
             np.full((min(PIECE, start - at), spool.axes), np.nan, "<f4").tofile(file)
         if not _is_even(time, start, rate, slack):
-            grid = np.arange(start, max(round(time[-1] * rate), start) + 1) / rate
             changes = np.flatnonzero(np.diff(time, prepend=-np.inf))
             ends = np.r_[time[changes], time[-1] + (len(time) - changes[-1]) / rate]
             time = np.interp(np.arange(len(time)), np.r_[changes, len(time)], ends)
+            grid = np.arange(start, max(int(time[-1] * rate + 0.1), start) + 1) / rate
             frames = np.array([np.interp(grid, time, axis) for axis in frames])
             findings.note(
                 f"The steps in time are uneven, so the signal was resampled at its mean {rate:.6g} Hz."

@@ -1,11 +1,13 @@
 """What every format is turned into: named columns that are read in batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
+
+import pyarrow as pa
 
 from ml.formats.cells import Cells
 from ml.formats.headings import Heading
@@ -41,13 +43,17 @@ class Table:
     headings: tuple[Heading, ...]
     sample: tuple[Cells, ...]  # the first rows of every column
     batches: Callable[[Sequence[int]], Iterator[list[Cells]]]  # every row of the columns asked for
+    # The same columns whole and typed, at a faster reader's speed, or None if any row needs more care.
+    at_once: Callable[[Mapping[int, pa.DataType]], dict[int, Cells] | None] = lambda types: None
     first_lines: tuple[str, ...] = ()
     title: tuple[str, ...] = ()  # the lines above the table, which may state a unit or a rate
     nulls: tuple[float, ...] = ()  # the numbers that the file declares to mean "missing"
+    has_semicolons: bool = False  # between its cells, which is the way where the comma marks decimals
     sample_rate_hz: float | None = None
     origin: datetime | None = None
     frames: Frames | None = None
     of_arrays: bool = False  # from a format that holds any arrays at all, so that shape alone says little
+    notes: list[str] = field(default_factory=list)  # what the format's module met while it read
 
 
 # The tables in a file, by name: sheets, groups, logs or members. Each is opened only if it is needed.

@@ -1,64 +1,118 @@
 """Drilling parameters by time or depth, and lithology intervals."""
 
+import re
+from datetime import datetime
+from unicodedata import normalize
+
 import numpy as np
 
 from ml.errors import InputError
-from ml.formats.cells import texts
-from ml.formats.clock import time_fields
+from ml.formats.cells import Cells, texts
 from ml.formats.columns import Columns, Field
 from ml.formats.grid import BLANK
 from ml.formats.headings import DIMENSIONS
 from ml.formats.reading import Drilling, Intervals
-from ml.formats.timeline import Timeline, clock_fields, once_each, read_timeline
+from ml.formats.time_columns import headed_timings
+from ml.formats.timeline import clock_fields, once_each, read_timeline
 from ml.formats.units import Unit
+from ml.types import Floats, Integers
 
 CURVES = ("depth", "bit_depth", "rop", "rpm", "weight_on_bit", "torque", "hookload", "flow", "standpipe")
-_PREFERRED = r"surf|hole|^(m ?depth|dmea|dept|md)$|^rpma?$|^s?woba?$|^rop( ?av\w*)?$"
+TRACK_HZ = 10
+_PREFERRED = r"surf|hole|^(m? ?depth|dmea|dept|md)$|^rpma?$|^s?woba?$|^rop( ?av\w*)?$"
 
 
 def read_drilling(columns: Columns) -> Drilling:
-    findings = columns.findings
-    fields = {role: _likeliest(found) for role in CURVES if (found := columns.having(role))}
-    timing = clock_fields(columns) if time_fields(columns) or findings.inputs.time_column else []
-    depth = fields.get("depth") or fields.get("bit_depth")
+    findings, fields, rock = columns.findings, _curve_fields(columns), description_field(columns)
+    timing = clock_fields(columns) if headed_timings(columns) or findings.inputs.time_column else []
+    depth = _depth_role(fields)
     if not fields or not (timing or depth):
         raise InputError("A drilling log needs a column of time or depth, and one such as ROP, RPM or WOB.")
-    rock = description_field(columns)
     cells = columns.load([*timing, *fields.values(), *filter(None, [rock])])
-    curves, unstated = {}, []
-    for role, field in fields.items():
-        unit = columns.stated_unit(field, DIMENSIONS[role])
-        if role in ("depth", "bit_depth") and depth:
-            unit = (field is not depth and unit) or _depth_unit(columns, depth)
-        columns.use(field, role, unit)
-        curves[role] = columns.measurements(field, cells[field.index]) * (unit.scale if unit else 1)
-        unstated += [role] * (unit is None)
+    curves, unstated = _curves(columns, fields, cells)
     valued = np.where(np.isfinite(list(curves.values())).any(axis=0), 0.0, np.nan)
     if timing:
         line = once_each(read_timeline(columns, cells, valued), valued, "value", findings)
+        rows, origin, index = line.rows, line.origin, {"time": line.time}
     else:
-        depths = curves["depth" if "depth" in curves else "bit_depth"]
         columns.count_rows(
-            np.isfinite(depths), np.isfinite(valued), "depth", cells[depth.index if depth else 0]
+            np.isfinite(curves[depth]), np.isfinite(valued), "depth", cells[fields[depth].index]
         )
-        rows = np.argsort(depths, kind="stable")[: np.isfinite(depths).sum()]
-        line = Timeline(rows, depths[rows], None, 0.0)
-    if not len(line.rows):
+        rows, origin, index = _in_order(curves[depth]), None, {}
+    if not len(rows):
         raise InputError("The drilling log holds no values. Export it again.")
-    curves = ({"time": line.time} if timing else {}) | {
-        role: curve[line.rows] for role, curve in curves.items()
-    }
-    lithology: tuple[str, ...] = ()
-    if rock:
-        columns.use(rock, "lithology", None)
-        lithology = tuple(np.array(_descriptions(texts(cells[rock.index])), object)[line.rows])
-    return Drilling(curves, line.origin, tuple(unstated), lithology)
+    lithology = tuple(_rocks(columns, rock, cells)[rows]) if rock else ()
+    return Drilling(
+        index | {role: curve[rows] for role, curve in curves.items()}, origin, unstated, lithology
+    )
+
+
+class DepthTrack:
+    """The depth and drilling parameters beside a vibration's samples, thinned as they stream past."""
+
+    def __init__(self, columns: Columns) -> None:
+        fields = _curve_fields(columns)
+        self.columns, self.fields = columns, fields if _depth_role(fields) else {}
+        self._pieces: list[dict[str, Floats]] = []
+        self._unstated: tuple[str, ...] = ()
+
+    def add(self, time: Floats, cells: dict[int, Cells]) -> None:
+        if not self.fields:
+            return
+        curves, self._unstated = _curves(self.columns, self.fields, cells)
+        rows = np.flatnonzero(np.isfinite(time) & np.isfinite(curves[_depth_role(self.fields)]))
+        rows = rows[np.unique(np.floor(time[rows] * TRACK_HZ), return_index=True)[1]]
+        self._pieces.append({role: curve[rows] for role, curve in ({"time": time} | curves).items()})
+
+    def drilling(self, start: float, origin: datetime | None) -> Drilling | None:
+        if not any(len(piece["time"]) for piece in self._pieces):
+            return None
+        curves = {role: np.concatenate([piece[role] for piece in self._pieces]) for role in self._pieces[0]}
+        time, rows = np.unique(curves["time"] - start, return_index=True)
+        return Drilling(
+            {role: curve[rows] for role, curve in curves.items()} | {"time": time}, origin, self._unstated
+        )
+
+
+def _curve_fields(columns: Columns) -> dict[str, Field]:
+    return {role: _likeliest(found) for role in CURVES if (found := columns.having(role))}
+
+
+def _depth_role(fields: dict[str, Field]) -> str:
+    return next((role for role in CURVES[:2] if role in fields), "")
+
+
+def _curves(
+    columns: Columns, fields: dict[str, Field], cells: dict[int, Cells]
+) -> tuple[dict[str, Floats], tuple[str, ...]]:
+    """Each curve in SI, and the roles of those with no unit. A bit depth takes the hole depth's."""
+    curves, unstated, depth = {}, [], _depth_role(fields)
+    for role, field in fields.items():
+        unit = columns.stated_unit(field, DIMENSIONS[role])
+        if role == depth or (role == "bit_depth" and unit is None):
+            unit = _depth_unit(columns, fields[depth])
+        columns.use(field, role, unit)
+        curves[role] = columns.measurements(field, cells[field.index]) * (unit.scale if unit else 1)
+        unstated += [role] * (unit is None)
+    return curves, tuple(unstated)
+
+
+def _in_order(depths: Floats) -> Integers:
+    return np.argsort(depths, kind="stable")[: np.isfinite(depths).sum()]
+
+
+def _rocks(columns: Columns, field: Field, cells: dict[int, Cells]) -> np.ndarray:
+    columns.use(field, "lithology", None)
+    return np.array(_descriptions(texts(cells[field.index])), object)
 
 
 def read_intervals(columns: Columns) -> Intervals:
     """Where no base is given, each rock reaches down to the next."""
     findings, rock = columns.findings, description_field(columns, any_words=True)
-    limits = columns.having("top", "depth")[:1] + columns.having("base")[:1] or columns.having("unknown")[:2]
+    limits = (
+        columns.having("top", "depth")[:1] + columns.having("base")[:1]
+        or [field for field in columns.fields if field.content == "numbers"][:2]
+    )
     if not limits or not rock:
         raise InputError("Lithology intervals need columns headed Top, Base and Lithology.")
     cells = columns.load([*limits, rock])
@@ -66,13 +120,11 @@ def read_intervals(columns: Columns) -> Intervals:
     top, *bases = (columns.measurements(f, cells[f.index]) * (unit.scale if unit else 1) for f in limits)
     for field, role in zip(limits, ("top", "base"), strict=False):
         columns.use(field, role, unit)
-    columns.use(rock, "lithology", None)
-    described = np.array(_descriptions(texts(cells[rock.index])), object)
     columns.count_rows(
         np.isfinite(top), np.isfinite(bases[0] if bases else top), "top", cells[limits[0].index]
     )
-    rows = np.argsort(top, kind="stable")[: np.isfinite(top).sum()]
-    top, described = top[rows], described[rows]
+    rows = _in_order(top)
+    top, described = top[rows], _rocks(columns, rock, cells)[rows]
     following = np.r_[top[1:], np.nan][: len(top)]
     base = np.where(np.isnan(bases[0][rows]), following, bases[0][rows]) if bases else following
     thick = base > top
@@ -80,6 +132,10 @@ def read_intervals(columns: Columns) -> Intervals:
     findings.left_out["No description"] += int(np.sum(thick & (described == "")))
     if not (kept := thick & (described != "")).any():
         raise InputError("No interval has a top, a deeper base and a description. Check the columns.")
+    if overlaps := int(np.sum(top[kept][1:] < base[kept][:-1] - 1e-3)):
+        findings.note(
+            f"Intervals that overlap the one above: {overlaps:,}. Check that all are from one well."
+        )
     return Intervals(top[kept], base[kept], tuple(described[kept]))
 
 
@@ -87,6 +143,7 @@ def description_field(columns: Columns, any_words: bool = False) -> Field | None
     """The column that names the rock: of those headed so, the first that is mostly filled in."""
     words = [field for field in columns.fields if field.content == "words"]
     named = [field for field in words if field.role == "lithology"] or words * any_words
+    named = named or columns.having("lithology") * any_words
 
     def merit(field: Field) -> tuple[bool, bool]:
         described = _descriptions(texts(field.sample))
@@ -96,7 +153,8 @@ def description_field(columns: Columns, any_words: bool = False) -> Field | None
 
 
 def _descriptions(cells: list[str]) -> list[str]:
-    return ["" if BLANK.fullmatch(cell) else cell for cell in cells]
+    plain = (" ".join(re.sub(r"[\0-\x1f]", " ", normalize("NFC", cell)).split()) for cell in cells)
+    return ["" if BLANK.fullmatch(cell) else cell for cell in plain]
 
 
 def _likeliest(fields: list[Field]) -> Field:

@@ -9,7 +9,9 @@ from ml.formats import units
 from ml.formats.cells import Cells
 from ml.formats.columns import Columns, Field
 from ml.formats.reading import Gauge, Rates
-from ml.formats.timeline import Timeline, clock_fields, once_each, read_timeline
+from ml.formats.table import SAMPLE_ROWS
+from ml.formats.time_columns import Timing, timing_of
+from ml.formats.timeline import Timeline, clock_fields, once_each, read_timeline, seconds_on, slow_timings
 from ml.formats.units import Unit
 from ml.types import Floats
 
@@ -20,10 +22,13 @@ _DOWNHOLE = r"bh|bottom|down ?hole|\bdh|^p ?w[sf]|заб|fondo"
 
 def read_gauge(columns: Columns) -> Gauge:
     findings, timing = columns.findings, clock_fields(columns)
-    field, rate_field = _pressure_field(columns, timing), None
+    field, rate_field, rate_timing = _pressure_field(columns, timing), None, None
     if columns.having("rate") or findings.inputs.rate_column:
         rate_field = _rate_field(columns, columns.having("rate"))
-    cells = columns.load([*timing, field, *filter(None, [rate_field])])
+        rate_timing = _own_timing(columns, field, rate_field)
+    cells = columns.load(
+        [*timing, field, *filter(None, [rate_field]), *(rate_timing.fields if rate_timing else [])]
+    )
     values = columns.measurements(field, cells[field.index])
     every_row = read_timeline(columns, cells, values)
     line = once_each(every_row, values, "pressure", findings)
@@ -38,7 +43,7 @@ def read_gauge(columns: Columns) -> Gauge:
         values = values.max() - values
     if unit:
         values = values * unit.scale if is_change else unit.to_si(values)
-    rates = _rate_column(columns, rate_field, cells, every_row) if rate_field else None
+    rates = _rate_column(columns, rate_field, cells, every_row, rate_timing) if rate_field else None
     gauge = Gauge(
         time, values, unit.name if unit else None, line.origin, is_change, rates, line.first_elapsed
     )
@@ -55,12 +60,19 @@ def read_rates(columns: Columns) -> Rates:
     field = _rate_field(columns, likely)
     if durations and not timing:
         return _from_durations(columns, durations[0], field)
-    cells = columns.load([*timing, field])
+    ends = [timing_of(columns, f) for f in columns.fields if f.role == "end_time" and f.content != "nothing"]
+    ends = ends if len(ends) == 1 else []
+    cells = columns.load([*timing, field, *(end.main for end in ends)])
     values = columns.measurements(field, cells[field.index])
     line = once_each(read_timeline(columns, cells, values), values, "rate", columns.findings, last=True)
     if not len(line.rows):
         raise InputError(f'The column "{field.name}" holds no rates. Export the file again.')
-    return _rates(columns, field, line.time, values[line.rows], line)
+    time, values = line.time, values[line.rows]
+    for end in ends:  # the well is shut in from the end of one period, unless the next has begun
+        stops = seconds_on(line, columns, end, cells)[line.rows]
+        stops = stops[(stops > time) & (stops < np.r_[time[1:] - 61, np.inf])]
+        time, values = _changes(np.r_[stops, time], np.r_[np.zeros(len(stops)), values])
+    return _rates(columns, field, time, values, line)
 
 
 def _among(field: Field, fields: list[Field]) -> bool:
@@ -69,10 +81,12 @@ def _among(field: Field, fields: list[Field]) -> bool:
 
 def _pressure_field(columns: Columns, timing: list[Field]) -> Field:
     numbers = [f for f in columns.fields if f.content == "numbers" and not _among(f, timing)]
-    likely = columns.having(*PRESSURES) or [field for field in numbers if field.role == "unknown"]
+    likely = columns.having(*PRESSURES) or columns.varying(
+        [field for field in numbers if field.role == "unknown"]
+    )
     if not likely and not columns.findings.inputs.pressure_column:
         raise InputError("The file has no column of pressures. Head one Pressure, with its unit.")
-    likely = [field for field in likely if np.isfinite(columns.numbers(field, field.sample)).any()] or likely
+    likely = [field for field in likely if len(columns.first_numbers(field))] or likely
     likely = [field for field in likely if field.heading.says(_DOWNHOLE)] or likely
     if likely and likely[0].role in _CHANGES:  # a log-log export heads the derivative like the change itself
         likely = [
@@ -98,19 +112,50 @@ def _from_no_change(gauge: Gauge) -> Gauge:
 
 
 def _rate_field(columns: Columns, likely: list[Field]) -> Field:
-    flowing = [field for field in likely if np.any(np.abs(columns.measurements(field, field.sample)) > 0)]
-    rivals = flowing if len(likely[0].sample if likely else ()) < 1000 and flowing else likely
-    return columns.choose("rate_column", "Which column is the rate of the tested fluid?", rivals, likely)
+    is_whole = len(columns.fields[0].sample) < SAMPLE_ROWS / 2  # else a rate may start further down
+    flowing = [field for field in likely if columns.first_numbers(field).any() or not is_whole]
+    return columns.choose(
+        "rate_column", "Which column is the rate of the tested fluid?", flowing or likely, likely
+    )
 
 
-def _rate_column(columns: Columns, field: Field, cells: dict[int, Cells], line: Timeline) -> Rates | None:
+def _own_timing(columns: Columns, pressure: Field, rate: Field) -> Timing | None:
+    """A list of rates that stands beside the pressures, with times of its own between the two."""
+    first = slow_timings(columns)[:1]
+    between = columns.fields[pressure.index + 1 : rate.index]
+    times = [
+        f
+        for f in between
+        if f.role == "time" and f.content in ("numbers", "stamps") and not any(t.uses(f) for t in first)
+    ]
+    if len(times) > 1 and times[0].content == times[1].content == "stamps":
+        return Timing(times[0], clock=times[1])
+    return timing_of(columns, times[0]) if times else None
+
+
+def _rate_column(
+    columns: Columns, field: Field, cells: dict[int, Cells], line: Timeline, timing: Timing | None
+) -> Rates | None:
     """A blank or a null marker is no change of rate."""
-    values = columns.measurements(field, cells[field.index])[line.rows]
-    time, values = line.time[np.isfinite(values)], values[np.isfinite(values)]
-    if not values.any():
+    values = columns.measurements(field, cells[field.index])
+    time, values = (
+        (seconds_on(line, columns, timing, cells), values) if timing else (line.time, values[line.rows])
+    )
+    time, values = _changes(time, values)
+    if len(values) == 1 and not timing:
+        columns.findings.note(
+            f'"{field.name}" has a value in one row only, so it is not read as a rate history.'
+        )
         return None
-    latest = np.diff(time, append=np.inf) > 0
-    return _rates(columns, field, time[latest], values[latest], line)
+    return _rates(columns, field, time, values, line) if values.any() else None
+
+
+def _changes(time: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The known rates in order, and of those at one time the last."""
+    known = np.flatnonzero(np.isfinite(time) & np.isfinite(values))
+    known = known[np.argsort(time[known], kind="stable")]
+    known = known[np.diff(time[known], append=np.inf) > 0]
+    return time[known], values[known]
 
 
 def _from_durations(columns: Columns, duration: Field, field: Field) -> Rates:

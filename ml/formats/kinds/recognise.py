@@ -3,80 +3,109 @@
 import numpy as np
 
 from ml.errors import InputError
-from ml.formats.clock import Clock, find_clocks
+from ml.formats.clock import Clock
 from ml.formats.columns import Columns, Field
+from ml.formats.kinds.axes import likely_axes
 from ml.formats.kinds.drilling import description_field
 from ml.formats.kinds.gauge import PRESSURES
-from ml.formats.kinds.vibration import likely_axes
 from ml.formats.reading import Kind
+from ml.formats.table import SAMPLE_ROWS
+from ml.formats.time_columns import Timing, find_timings
 
+SLOW_STEP = 0.5  # seconds. No vibration is sampled so seldom.
 FEWEST_SAMPLES = 32  # in a waveform that nothing else marks as one
 
 
 def recognise(columns: Columns) -> Kind:
-    has, table, inputs = columns.having, columns.table, columns.findings.inputs
-    timing = (find_clocks(columns) or [[]])[0]
+    timing = next(iter(find_timings(columns)), None)
     step = _step(columns, timing)
-    is_slow = step is not None and step >= 0.5
-    if inputs.channels or table.frames:
-        return "vibration"
-    if has("top") and has("base") and description_field(columns, any_words=True):
-        return "intervals"
+    kind = _by_headings(columns, timing, step) or _by_values(columns, timing, step)
+    if kind is None:
+        raise InputError(_unknown(columns))
+    return kind
+
+
+def _by_headings(columns: Columns, timing: Timing | None, step: float | None) -> Kind | None:
+    has, table, inputs = columns.having, columns.table, columns.findings.inputs
+    by_depth = has("depth") and not timing
+    is_slow = by_depth or (step is not None and step >= SLOW_STEP)
     drilled = has("rop", "weight_on_bit", "bit_depth", "hookload") or (has("depth") and has("rpm", "torque"))
-    if has("axis") and not ((is_slow or (has("depth") and not timing)) and (drilled or has(*PRESSURES))):
-        return "vibration"
-    if drilled:
-        return "drilling"
-    if inputs.pressure_column or (has(*PRESSURES) and (timing or not has("depth"))):
-        return "gauge"
-    if inputs.rate_column or has("rate"):
-        return "rates"
-    if has("top", "depth") and description_field(columns):
+    is_schedule = has("rate") and not has(*PRESSURES[:-1]) and len(table.sample[0]) < FEWEST_SAMPLES
+    rules: tuple[tuple[Kind, object], ...] = (
+        ("vibration", inputs.channels or table.frames),
+        ("intervals", has("top") and has("base") and description_field(columns, any_words=True)),
+        ("vibration", has("axis") and not (is_slow and (drilled or has(*PRESSURES)))),
+        ("drilling", drilled),
+        ("gauge", inputs.pressure_column or (has(*PRESSURES) and not by_depth and not is_schedule)),
+        ("rates", inputs.rate_column or has("rate")),
+        ("intervals", has("top", "depth") and description_field(columns)),
+        ("drilling", has("depth") and table.format in ("LAS", "WITSML")),
+    )
+    return next((kind for kind, holds in rules if holds), None)
+
+
+def _by_values(columns: Columns, timing: Timing | None, step: float | None) -> Kind | None:
+    table, inputs = columns.table, columns.findings.inputs
+    values, rows = likely_axes(columns, timing), len(table.sample[0])
+    if not values or len(values) > 2 * rows:
+        return None
+    if _is_stacked(columns):
         return "intervals"
-    if has("depth") and (table.format.startswith(("LAS", "WITSML")) or has("rpm", "torque")):
-        return "drilling"
-    values = likely_axes(columns, timing)
-    if values and table.sample_rate_hz and not is_slow:
-        return "vibration"
-    rough = values and len(values[0].sample) >= FEWEST_SAMPLES and _is_rough(columns, values)
-    if values and not is_slow and (rough or (step is not None and step < 0.02) or inputs.sample_rate):
-        return "vibration"
-    if values and timing and not table.of_arrays:
+    if columns.having("depth") and not timing:
+        return None
+    if step is None or step < SLOW_STEP:
+        is_rough = rows >= (FEWEST_SAMPLES if timing else 5 * FEWEST_SAMPLES) and _is_rough(columns, values)
+        if table.sample_rate_hz or inputs.sample_rate or is_rough or (step is not None and step < 0.02):
+            return "vibration"
+    if table.of_arrays and not (timing and timing.main.heading.words and timing.is_elapsed):
+        return None
+    if timing:
         return "rates" if inputs.rate_unit and not inputs.pressure_unit else "gauge"
-    if values and not timing and not table.of_arrays and len(values[0].sample) >= 10 * FEWEST_SAMPLES:
-        return "vibration"
-    raise InputError(_unknown(columns))
+    return "vibration" if rows >= 10 * FEWEST_SAMPLES else None
+
+
+def _is_stacked(columns: Columns) -> bool:
+    """Each row ends where the next begins, and has words for what lies between."""
+    limits = [columns.first_numbers(field) for field in columns.fields if field.content == "numbers"][:2]
+    if (
+        len(limits) < 2
+        or not 1 < len(limits[0]) == len(limits[1])
+        or not description_field(columns, any_words=True)
+    ):
+        return False
+    return bool(np.mean(limits[0][1:] == limits[1][:-1]) > 0.7)
 
 
 def _unknown(columns: Columns) -> str:
     names = ", ".join(field.name for field in columns.fields[:8])
     return (
-        f"The file holds no waveform, pressures, rates, drilling log or lithology in its columns ({names}). "
+        f"The table holds no waveform, pressures, rates, drilling log or lithology in its columns ({names}). "
         "Export it with headings such as Time (h) and Pressure (psia), or Time (s), X, Y and Z."
     )
 
 
-def _step(columns: Columns, timing: list[Field]) -> float | None:
+def _step(columns: Columns, timing: Timing | None) -> float | None:
     """The mean seconds between the first rows, where the file tells."""
     if not timing:
         return 1 / rate if (rate := columns.table.sample_rate_hz) else None
     clock = Clock(columns, timing)
-    if clock.is_elapsed and not (clock.stated_unit() or columns.findings.inputs.time_unit):
+    if timing.is_elapsed and not (clock.stated_unit() or columns.findings.inputs.time_unit):
         return None
-    if clock.is_elapsed:
+    if timing.is_elapsed:
         clock.set_unit("s")
-    time = clock.seconds({field.index: field.sample for field in timing})
+    time = clock.seconds({field.index: field.sample for field in timing.fields})
     time = time[np.isfinite(time)]
     return float(np.ptp(time) / (len(time) - 1)) if len(time) > 1 and np.ptp(time) else None
 
 
 def _is_rough(columns: Columns, fields: list[Field]) -> bool:
     """A vibration swings widely for its size, and again and again. A pressure does neither."""
-    for field in fields[:3]:
-        values = columns.measurements(field, field.sample)
-        values = values[np.isfinite(values)]
+    for field in fields[:8]:
+        values = columns.first_numbers(field)
         if len(np.unique(values)) < 8 or np.ptp(values) < 0.02 * np.abs(values).max():
             continue
+        if columns.table.of_arrays and len(values) < SAMPLE_ROWS and values.min() >= 0:
+            continue  # a short series of scores, counts or levels
         if np.sum(np.diff(values > values.mean())) > max(8, len(values) / 100):
             return True
     return False

@@ -1,9 +1,10 @@
 """Delimited text, read a block of lines at a time."""
 
 import csv
+import mmap
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TextIO
@@ -13,7 +14,7 @@ import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from ml.errors import InputError
-from ml.formats.cells import Cells, from_texts
+from ml.formats.cells import Cells, from_texts, to_numpy
 from ml.formats.grid import Layout, Row, find_layout, is_value, value_columns
 from ml.formats.headings import heading
 from ml.formats.limits import MAX_COLUMNS
@@ -86,19 +87,27 @@ def text_table(text: Text, format: str) -> Table:
         _refuse_split_numbers(layout, rows)
     shown = [line for line in lines[: layout.first_row + 40] if line.strip()]
     table = body_table(format, layout, partial(text.blocks, layout.first_row), text.separator)
-    return replace(table, first_lines=first_lines(shown), title=tuple(lines[: layout.header_row]))
+    title, at_once = tuple(lines[: layout.header_row]), partial(_at_once, text, layout)
+    return replace(table, first_lines=first_lines(shown), title=title, at_once=at_once)
 
 
 def body_table(format: str, layout: Layout, blocks: Callable[[], Iterator[str]], separator: str) -> Table:
     """The table whose data rows are in `blocks`."""
 
+    notes: list[str] = []
+
     def batches(columns: Sequence[int]) -> Iterator[list[Cells]]:
         for block in blocks():
-            yield _columns(_without_cut_line(block, separator), separator, layout, columns)
+            if _ends_in_mid_line(block, separator):
+                notes.append("The file is cut short in its last line. Check that all of it was copied.")
+                block += "…"  # so that 3012.45 cut to 30 is left out, and not read
+            yield _columns(block, separator, layout, columns)
 
     head = "\n".join(next(blocks(), "")[:HEAD].split("\n")[:SAMPLE_ROWS])
     sample = _columns(head, separator, layout, range(len(layout.headings)))
-    return Table(format, layout.headings, tuple(sample), batches)
+    return Table(
+        format, layout.headings, tuple(sample), batches, has_semicolons=separator == ";", notes=notes
+    )
 
 
 def spooled(source: Source, lines: Iterable[str], done: Callable[[], float] = lambda: 0.0) -> Text:
@@ -130,7 +139,10 @@ def split(line: str, separator: str) -> Row:
 def _separator(lines: list[str]) -> str:
     """The one that makes values of the most text. Commas come last, since they may be decimal marks."""
     filled = [line for line in lines if re.search(r"\d", line)]
-    sample = filled[:: len(filled) // 100 + 1]
+    sample = filled[:: len(filled) // 60 + 1]
+
+    if _is_one_column_with_commas(lines):
+        return "\t"
 
     def merit(separator: str) -> float:
         rows = [split(line, separator) for line in sample]
@@ -152,6 +164,16 @@ def _separator(lines: list[str]) -> str:
     return next(separator for separator, value in merits.items() if value >= 0.9 * best)
 
 
+def _is_one_column_with_commas(lines: list[str]) -> bool:
+    """-0,25 and 3,05 are not two whole numbers, and one heading does not stand over two columns."""
+    pairs = [i for i, line in enumerate(lines) if re.fullmatch(r"\s*-?\d+,\d+([eE][-+]?\d+)?\s*", line)]
+    if len(pairs) <= len(lines) / 2:
+        return False
+    above = lines[pairs[0] - 1] if pairs[0] else ","
+    has_one_heading = "," not in above and heading(above).role != "unknown"
+    return has_one_heading or any(re.search(r"-0,|,0\d", lines[i]) for i in pairs)
+
+
 def _refuse_split_numbers(layout: Layout, rows: list[Row]) -> None:
     """Commas that part both cells and decimals leave more numbers in a row than there are headings."""
     if layout.header_row == layout.first_row:
@@ -166,22 +188,19 @@ def _refuse_split_numbers(layout: Layout, rows: list[Row]) -> None:
         )
 
 
-def _without_cut_line(block: str, separator: str) -> str:
-    """Spoil a last line that stops in mid-number, so that 3012.45 cut to 30 is left out and not read."""
+def _ends_in_mid_line(block: str, separator: str) -> bool:
+    """Whether a last line with no line end has fewer cells, or fewer decimals, than all those before it."""
     if block.endswith("\n"):
-        return block
-    *before, last = [split(line, separator) or [""] for line in block.rsplit("\n", 9)[-9:]]
-    decimals = {len(re.sub(r"^[^.,]*", "", row[-1].strip())) for row in before}
-    if len(before) < 8 or len({len(row) for row in before}) > 1 or len(last) > len(before[0]):
-        return block
-    fewer_decimals = len(decimals) == 1 and len(re.sub(r"^[^.,]*", "", last[-1].strip())) < min(decimals)
-    fewer_digits = len(last[-1].strip()) < min(len(row[-1].strip()) for row in before) - 1
-    is_cut = (
-        len(last) < len(before[0])
-        or fewer_decimals
-        or (fewer_digits and last[-1].isdigit() and min(decimals) > 0)
+        return False
+    *before, last = [split(line, separator) or [""] for line in block[-20_000:].split("\n")[-9:]]
+    if len(before) < 8 or len({len(row) for row in before}) > 1 or not re.match(r'[-\s"]*\d', "".join(last)):
+        return False
+    *decimals, last_decimals = (len(re.sub(r"^[^.,]*", "", row[-1].strip())) for row in (*before, last))
+    is_shorter = len(last[-1].strip()) < min(len(row[-1].strip()) for row in before) - 1
+    lacks_digits = last_decimals < min(decimals) and (
+        len(set(decimals)) == 1 or (is_shorter and not last_decimals)
     )
-    return f"{block}…" if is_cut else block
+    return len(last) < len(before[0]) or (len(last) == len(before[0]) and lacks_digits)
 
 
 def _columns(block: str, separator: str, layout: Layout, columns: Sequence[int]) -> list[Cells]:
@@ -190,21 +209,43 @@ def _columns(block: str, separator: str, layout: Layout, columns: Sequence[int])
         # With a cell missing there is no telling which, so only the first is kept.
         block = "\n".join("\t".join(row if len(row) >= layout.width else row[:1]) for row in rows)
         separator = "\t"
-    names = [str(i) for i in range(layout.width)]
-    try:
-        if block.count('"') % 2 == 0 and f'{separator} "' not in block:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(block.encode()),
-                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=16 * BLOCK),
-                pyarrow.csv.ParseOptions(delimiter=separator),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()),
-                    include_columns=[str(i) for i in columns],
-                    check_utf8=False,
-                ),
-            )
-            return [column.chunk(0) for column in table.columns]
-    except (pa.ArrowInvalid, KeyError, IndexError):  # rows of other lengths, such as a footer
-        pass
+    if '"' not in block or (block.count('"') % 2 == 0 and f'{separator} "' not in block):
+        types = dict.fromkeys(columns, pa.string())
+        if cells := _arrow_columns(pa.BufferReader(block.encode()), separator, layout.width, types):
+            return [cells[i] for i in columns]
     rows = [split(line, separator) for line in block.split("\n") if line]
     return [from_texts([row[i] if i < len(row) else "" for row in rows]) for i in columns]
+
+
+def _at_once(text: Text, layout: Layout, types: Mapping[int, pa.DataType]) -> dict[int, Cells] | None:
+    """A long file whose rows are all plain goes to Arrow as it lies, without passing through Python."""
+    path = text.source.path
+    if text.separator == SPACES or text.encoding != "utf_8" or not BLOCK < path.stat().st_size < 100 * BLOCK:
+        return None
+    with path.open("rb") as raw, mmap.mmap(raw.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        start = sum(map(len, content[: 4 * HEAD].splitlines(keepends=True)[: layout.first_row]))
+        if content[-1:] != b"\n" or content.find(b'"', start) >= 0:  # a stray quote would swallow rows
+            return None
+    with pa.memory_map(str(path)) as file:
+        file.seek(start)
+        return _arrow_columns(file, text.separator, layout.width, types)
+
+
+def _arrow_columns(
+    file: pa.NativeFile, separator: str, width: int, types: Mapping[int, pa.DataType]
+) -> dict[int, Cells] | None:
+    """None if a row is of another length, as a footer is, or a cell is not of its type."""
+    named = {str(i): kind for i, kind in types.items()}
+    try:
+        table = pyarrow.csv.read_csv(
+            file,
+            pyarrow.csv.ReadOptions(column_names=[str(i) for i in range(width)], use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ConvertOptions(column_types=named, include_columns=list(named), null_values=[]),
+        )
+    except (pa.ArrowInvalid, KeyError):
+        return None
+    if not table.num_rows:
+        return None
+    arrays = zip(types, (column.combine_chunks() for column in table.columns), strict=True)
+    return {i: array if array.type == pa.string() else to_numpy(array) for i, array in arrays}

@@ -28,7 +28,7 @@ def sheets(source: Source, unpacked_size: int = 0) -> Sheets:
 
 
 def _table(source: Source, workbook: CalamineWorkbook, name: str) -> Table:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if not sheet.height:
         raise InputError(f'The sheet "{name}" is empty. Save the workbook with its readings.')
     rows = _as_text(sheet.iter_rows())
@@ -43,7 +43,7 @@ def _line(row: list[str]) -> str:
     return "\t".join(row).replace('"', "”")
 
 
-def _as_text(rows: Iterable[list[object]]) -> Iterator[list[str]]:
+def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
     for row in rows:
         yield [_cell(value) for value in row]
 

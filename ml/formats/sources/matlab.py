@@ -21,8 +21,7 @@ def sheets(source: Source) -> Sheets:
     check_size(
         _loaded_size(source.path), MAX_LOADED_BYTES, "Unpacked, the MATLAB file", "Save it with -v7.3."
     )
-    with source.path.open("rb") as file:
-        variables = loadmat(file, simplify_cells=True)
+    variables = loadmat(str(source.path), appendmat=False, simplify_cells=True)
     channels = list(_channels({k: v for k, v in variables.items() if not k.startswith("__")}, "", None))
     if not channels and "__function_workspace__" in variables:
         raise InputError("The MATLAB file holds a table or another object. Save its columns as plain arrays.")

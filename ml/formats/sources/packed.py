@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO, Any
 
 from ml.errors import InputError
-from ml.formats.detect import explaining_damage, open_sheets
+from ml.formats.detect import open_sheets
 from ml.formats.limits import MAX_PACKING, MAX_UNPACKED_BYTES, check_size
 from ml.formats.table import Sheets, Source, Table
 
@@ -51,8 +51,7 @@ def _member_table(source: Source, member: zipfile.ZipInfo) -> Table:
     inside = list(_member_sheets(source, member).values())
     if len(inside) != 1:
         raise InputError(f"Unpack the zip file, and send {member.filename} by itself.")
-    with explaining_damage(member.filename):
-        return inside[0]()
+    return inside[0]()
 
 
 def _unpacked(source: Source, stream: IO[bytes], packed: IO[bytes]) -> Source:

@@ -46,15 +46,19 @@ def _table(path: Path) -> Table:
 
 def _refuse_if_cut(path: Path) -> None:
     """libsndfile reads a WAV that was cut short without a word."""
-    size = path.stat().st_size
+    size, long_length = path.stat().st_size, 0
     with path.open("rb") as file:
-        if file.read(12)[:4] != b"RIFF":
+        if file.read(12)[:4] not in (b"RIFF", b"RF64", b"BW64"):
             return
         while len(chunk := file.read(8)) == 8:
             name, length = struct.unpack("<4sI", chunk)
+            if name == b"ds64":  # where a file over 4 GB keeps the length of its data
+                long_length = struct.unpack("<8xQ", file.read(16))[0]
+                length -= 16
             if name == b"data":
                 # A recorder that streams cannot know the length, and writes the largest.
-                if file.tell() + length > size + 1 and length < 0x7FFF0000:
+                length = long_length or (length if length < 0x7FFF0000 else 0)
+                if file.tell() + length > size + 1:
                     raise InputError(
                         f"The WAV file is cut short: it holds {(size - file.tell()) / length:.0%} of its "
                         "samples. Copy it from the recorder again."
