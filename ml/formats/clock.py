@@ -84,7 +84,7 @@ class Clock:
         if field.content == "stamps":
             return self._in_first_zone(self._stamps(cells, field))
         values = self._numbers(cells, field)
-        if self.columns.first_numbers(field).max() < 1:
+        if 0 < self.columns.first_numbers(field).max() < 1:
             return np.round(values * DAY, 3)
         return values // 10_000 * HOUR + values // 100 % 100 * 60 + values % 100
 
@@ -156,11 +156,9 @@ class Clock:
         if given and given not in possible:
             self.findings.note(f"The dates cannot be in the order {given}. They are read as {possible[0]}.")
         span = {order: max(valid[order]) - min(valid[order]) for order in possible}
-        likely = [
-            order
-            for order in possible
-            if order != "ymd" or span[order] < min({**span, "ymd": np.inf}.values())
-        ]
+        others = [order for order in possible if order != "ymd"]
+        is_rare = re.search("[/.]", example) and others  # two-digit years seldom lead with these marks
+        likely = others if is_rare and min(span.values()) in [span[order] for order in others] else possible
         if "." in example and "dmy" in likely:  # nobody writes the month first with dots
             likely = [order for order in likely if order != "mdy" or span["mdy"] < span["dmy"]]
         for settled in (self._order_in_heading(), given):

@@ -71,15 +71,25 @@ class Columns:
         self._mark = max(filter(None, shown), key=shown.count, default=None)
         self._marks: dict[int, Mark] = {}
 
-        self._mark_counters()
-
-    def _mark_counters(self) -> None:
-        """A first column with no name that counts the rows is no measurement."""
         numbers = [field for field in self.fields if field.content == "numbers"]
-        if len(numbers) > 1 and numbers[0].role == "unknown":
-            field, values = numbers[0], self.first_numbers(numbers[0])
-            if len(values) > 2 and values[0] in (0, 1) and np.all(np.diff(values) == 1):
-                self.fields[field.index] = replace(field, heading=replace(field.heading, role="index"))
+        for field in numbers:
+            role = self._role_by_values(field, is_first=field is numbers[0] and len(numbers) > 1)
+            self.fields[field.index] = replace(field, heading=replace(field.heading, role=role))
+
+    def _role_by_values(self, field: Field, is_first: bool) -> str:
+        """A count of the rows is no measurement. DE_time, and a sonic log's DT, are no times."""
+        if field.role != "time" and not (is_first and field.role == "unknown"):
+            return field.role
+        values = self.first_numbers(field)
+        steps = np.diff(values)
+        if field.role == "unknown":
+            return "index" if len(values) > 2 and values[0] in (0, 1) and np.all(steps == 1) else "unknown"
+        if len(values) < 20 or min(np.mean(steps > 0), np.mean(steps < 0)) < 0.1:
+            return "time"
+        if self.table.of_arrays or 0.3 < np.mean(values < 0) < 0.7:
+            return "unknown"
+        repeats = len(np.unique(values)) < len(values) / 3  # times in no order at all are at least distinct
+        return "other" if repeats or self.table.format == "LAS" else "time"
 
     def having(self, *roles: str) -> list[Field]:
         """The columns of numbers with the first of `roles` that any has."""

@@ -169,8 +169,8 @@ def _with_tails(
 def calendar_day(text: str, order: str) -> int | None:
     """Days since 1970. `order` settles only what the spelling leaves open."""
     numbers = re.findall(r"[0-9]+", text)
-    if len(numbers) == 1 and len(numbers[0]) == 8:
-        numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
+    if len(numbers) == 1 and len(numbers[0]) in (6, 8):
+        numbers = [numbers[0][:-4], numbers[0][-4:-2], numbers[0][-2:]]
     if len(numbers) == 2:
         words = re.findall(r"[^\W\d]+", plain(text))
         named = [n for word in words for n, month in enumerate(_MONTHS, 1) if re.match(month, word)]

@@ -171,7 +171,9 @@ def _headings(header: dict[int, Row]) -> tuple[int, list[Heading]]:
         elif not unit_row:
             names.append(row)
     above, named = header.get(top - 1, []), [cell for cell in header[top] if cell]
-    if len(set(named)) < len(named) and not value_columns(above):  # "Tubing" and "Casing" over "Pressure"
+    fills_in = _known([upper for upper, lower in zip(above, header[top], strict=False) if not lower])
+    # "Tubing" and "Casing" stand over "Pressure", or "Date" over nothing.
+    if (fills_in or len(set(named)) < len(named)) and not value_columns(above):
         names.insert(0, above)
     columns = zip_longest(unit_row, *names, fillvalue="")
     return top, [heading(" ".join(parts), unit) for unit, *parts in columns]

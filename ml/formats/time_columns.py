@@ -13,7 +13,7 @@ from ml.formats.dates import read_stamps
 from ml.formats.units import DAY, HOUR
 from ml.types import Floats
 
-_DATE_WORDS = r"date|datum|fecha|stamp|дата|日期"
+_DAY_WORDS = r"\bdate|datum|fecha|дата|日期"
 _DATE_PARTS = (r"year|yyyy|yr", r"month|mon?", r"day|dd")
 _CLOCK_PARTS = {r"hour|hh|hr": HOUR, r"minute|min|mm": 60.0, r"second|sec|ss": 1.0, r"ms|msec|millis": 1e-3}
 
@@ -93,11 +93,10 @@ def headed_timings(columns: Columns, fast: bool = False) -> list[Timing]:
 def timing_of(columns: Columns, field: Field, fast: bool = False) -> Timing:
     if field.content != "numbers":
         return Timing(field)
-    if field.heading.says(_DATE_WORDS) and re.fullmatch(
-        r"(19|20)\d\d[01]\d[0-3]\d", texts(field.sample[:1])[0]
-    ):
+    count, first = _count(columns, field, fast), texts(field.sample[:1])[0]
+    if not count and field.heading.says(_DAY_WORDS) and re.fullmatch(r"(19|20)?\d{6}", first):
         return Timing(replace(field, content="stamps"))
-    return Timing(field, _count(columns, field, fast))
+    return Timing(field, count)
 
 
 def _joined(columns: Columns, singles: list[Timing]) -> Timing | None:
@@ -138,7 +137,9 @@ def _count(columns: Columns, field: Field, fast: bool) -> Count | None:
             if (unit.scale == count.seconds if unit else not fast or step * count.seconds < 0.5)
             else None
         )
-    is_date = step < 2e-6 if fast else 0 < step < 0.05 or (field.heading.says(_DATE_WORDS) and step <= 31)
+    is_date = (
+        step < 2e-6 if fast else 0 < step < 0.05 or (field.heading.says(f"{_DAY_WORDS}|stamp") and step <= 31)
+    )
     return count if is_date and unit is None else None
 
 
@@ -163,6 +164,8 @@ def _is_clock(columns: Columns, timing: Timing) -> bool:
     values = columns.first_numbers(field)
     if not len(values) or field.heading.unit("time") or field.heading.says("elapsed|delta|^[dδ]? ?t$"):
         return False
+    if "hhmmss" in f"{field.name} {field.heading.unit_text}".lower():
+        return True
     is_packed = values.max() < 240_000 and np.all((values % 100 < 60) & (values % 10_000 < 6000))
     return bool(values.min() >= 0 and (0 < values.max() < 1 or (values.max() > 10_000 and is_packed)))
 

@@ -90,7 +90,7 @@ def refuse_restart(time: Floats, values: Floats) -> None:
     if len(cuts) > min(50, len(time) / 8):
         return
     for start, cut, end in zip([0, *cuts[:-1]], cuts, [*cuts[1:], len(time)], strict=True):
-        if _overlap(time[start:end], values[start:end], cut - start):
+        if _overlap(time[start:end], values[start:end], int(cut - start)):
             raise InputError(
                 f"Time goes back and starts again at data row {cut + 1:,}, so the file holds more than one "
                 "record. Give it one running time, or put each record in a file of its own."

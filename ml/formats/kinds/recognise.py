@@ -57,7 +57,7 @@ def _by_values(columns: Columns, timing: Timing | None, step: float | None) -> K
         is_rough = rows >= (FEWEST_SAMPLES if timing else 5 * FEWEST_SAMPLES) and _is_rough(columns, values)
         if table.sample_rate_hz or inputs.sample_rate or is_rough or (step is not None and step < 0.02):
             return "vibration"
-    if table.of_arrays and not (timing and timing.main.heading.words and timing.is_elapsed):
+    if table.of_arrays and not (timing and timing.is_elapsed and timing.main.role != "index"):
         return None
     if timing:
         return "rates" if inputs.rate_unit and not inputs.pressure_unit else "gauge"

@@ -79,6 +79,12 @@ def array_sheets(source: Source, format: str, channels: list[Channel]) -> Sheets
     for channel in channels:
         if channel.length >= max(2, min(64, longest / 4)):
             tables[channel.group, channel.length, channel.sample_rate_hz].append(channel)
+    times = [
+        channel for channel in channels if plain(channel.name) in ("t", "time", "timestamp", "timestamps")
+    ]
+    for (group, length, _), members in tables.items():  # one array of times may serve every group
+        if len(times) == 1 and times[0].length == length and times[0].group != group:
+            members.append(times[0])
     groups = [group for group, *_ in tables]
     sheets: Sheets = {}
     for (group, *_), members in sorted(tables.items(), key=lambda item: -item[0][1]):
@@ -117,6 +123,8 @@ def _heading(channel: Channel, values: np.ndarray) -> Heading:
     if channel.name.endswith(" 1") and rises and channel.sample_rate_hz is None:
         return replace(heading(""), name=channel.name)
     by_group = heading(channel.group.rpartition("/")[2], channel.unit)
+    if named.role == "axis" and by_group.role == "other":  # a gyroscope's x
+        return replace(named, role="other")
     if named.says(r"^(data|values?|samples?|signal)( \d+)?$") and not rises:
         return replace(
             by_group if by_group.role in ("axis", "pressure", "other") else heading("", channel.unit),

@@ -1,6 +1,7 @@
 """HDF5: plain datasets, records, frames saved by pandas, and MATLAB 7.3."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,9 +37,13 @@ def _members(group: h5py.Group) -> dict[str, Any]:
 
 
 def _attributes(item: Any) -> dict[str, Any]:
-    return {
-        name: item.attrs[name] for name in item.attrs if item.attrs.get_id(name).shape in ((), (1,), (1, 1))
-    }
+    """The single values that h5py can read, which leaves out the flags that PyTables writes."""
+    values = {}
+    for name in item.attrs:
+        with suppress(OSError, TypeError):
+            if item.attrs.get_id(name).shape in ((), (1,), (1, 1)):
+                values[name] = item.attrs[name]
+    return values
 
 
 def _channels(group: h5py.Group, rate: float | None, seen: set[Any]) -> Iterator[Channel]:

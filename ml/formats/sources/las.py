@@ -30,6 +30,8 @@ def _table(text: Text) -> Table:
     if start is None:
         raise InputError("The LAS file has no ~A section of data, so it may be cut short. Export it again.")
     header = lasio.read(io.StringIO("\n".join(lines[:start])), ignore_data=True, ignore_header_errors=True)
+    if header.curves and not header.curves[0].unit and "STRT" in header.well:
+        header.curves[0].unit = header.well["STRT"].unit
     headings = [_heading(curve) for curve in header.curves]
     rows = [line for line in lines[start:] if line.strip() and not line.lstrip().startswith("#")]
     if not headings or not rows:

@@ -56,8 +56,14 @@ def _refuse_if_cut(path: Path) -> None:
                 long_length = struct.unpack("<8xQ", file.read(16))[0]
                 length -= 16
             if name == b"data":
+                is_unclosed = length == 0 and size > file.tell() + 1000
                 # A recorder that streams cannot know the length, and writes the largest.
                 length = long_length or (length if length < 0x7FFF0000 else 0)
+                if is_unclosed:
+                    raise InputError(
+                        "The recorder did not close this WAV file, so its length is not stated. "
+                        "Open it in a sound editor, and export it as WAV again."
+                    )
                 if file.tell() + length > size + 1:
                     raise InputError(
                         f"The WAV file is cut short: it holds {(size - file.tell()) / length:.0%} of its "

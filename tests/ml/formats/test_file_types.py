@@ -274,3 +274,25 @@ def test_rates_on_a_sheet_of_their_own_join_the_gauge(read):
     reading = read(xlsx({"Rates": [["Time (h)", "Rate (m3/d)"], [-3, 864], [2, 0]], "Gauge": ROWS}))
     assert (reading.summary.kind, reading.summary.questions) == ("gauge", ())
     assert (reading.data.rates.time, reading.data.rates.rate) == (approx([-10800, 7200]), approx([0.01, 0]))
+
+
+def test_las_dates_and_clocks_may_be_packed_into_digits(read):
+    rows = "235930 260317 100 20\n000000 260318 101 20\n000030 260318 102 20"
+    drilling = read(
+        las(2.0, "NO", "TIME.HHMMSS :\nDATE.D :\nDEPT.M :\nROP.M/HR :", rows), date_order="ymd"
+    ).data
+    assert (drilling.origin, drilling.curves["time"]) == (
+        datetime(2026, 3, 17, 23, 59, 30),
+        approx([0, 30, 60]),
+    )
+
+
+def test_a_signal_with_time_in_its_name_is_not_the_time(read):
+    content = written(lambda buffer: savemat(buffer, {"DE_time": SIGNAL[0], "FE_time": SIGNAL[1]}))
+    assert read(content, sample_rate=12000).data.read() == approx(SIGNAL[:2])
+
+
+def test_one_array_of_times_serves_the_accelerometer_and_the_gyroscope_is_passed_over(read):
+    arrays = {f"{group}/{axis}": RECORDS[axis] for group in ("gyro", "acc") for axis in "xyz"}
+    reading = read(hdf5(lambda file: file.update(arrays, time=RECORDS["time_s"])))
+    assert (reading.summary.questions, reading.data.sample_rate_hz) == ((), approx(1024))
