@@ -133,7 +133,7 @@ def _estimate(name: str, values: Floats, fit: Fit, points: Points) -> Estimate |
     if name in LINEAR:
         # The starting pressure's own error is as large as the scatter, and no coordinate carries it.
         reach = math.hypot(reach, NINETY_PERCENT * points.noise * points.scale / 1e6)
-        return Estimate(value, value - reach, value + reach) if reach < points.scale / 1e6 else None
+        return Estimate(value, value - reach, value + reach) if reach < points.scale / 3e6 else None
     reach = math.hypot(reach, NINETY_PERCENT * LEAST_ERROR)
     if 2 * reach > math.log(WIDEST_RATIO):
         return None

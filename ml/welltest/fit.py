@@ -57,7 +57,7 @@ class _Linear(NamedTuple):
 
     misses: Floats  # of the pressures
     slopes: Floats
-    prior: Floats  # whitened: of the prior, and then of any constraint
+    prior: Floats  # whitened: of the prior, the leeway and any constraint
     prior_slopes: Floats
 
 
@@ -129,10 +129,10 @@ class _Objective:
         return {name: rows[:, index, None] for index, name in enumerate(self.names)}
 
     def _residuals(self, rows: Floats) -> tuple[Floats, Floats]:
-        shape, prior = self._shape(rows), (rows - self.centre) / self.width
-        if self.problem.constraint:
-            prior = np.hstack([prior, self.problem.constraint(self.model, shape)])
-        return self.problem.change(self.model, shape) - self.problem.points.change, prior
+        problem, shape = self.problem, self._shape(rows)
+        misses = problem.change(self.model, shape) - problem.points.change
+        held = [problem.constraint(self.model, shape)] if problem.constraint else []
+        return misses, np.hstack([(rows - self.centre) / self.width, misses / problem.errors.leeway, *held])
 
     def _cost(self, rows: Floats, whitener: Floats) -> Floats:
         misses, prior = self._residuals(rows)

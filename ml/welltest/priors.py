@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ml.formats.inputs import Completion
 from ml.welltest.curve import Points
 from ml.welltest.estimates import estimates
@@ -50,7 +48,8 @@ SHOWS_UNTIL = {
     "composite-increasing": ("radius_time", 2.0),
     "fault": ("distance_time", 1.5),
 }
-HIDDEN = -4.0
+HIDDEN = -5.0  # for each unit of ln(time) by which it is hidden
+MOST_HIDDEN = 1.6
 
 PLAUSIBLE_LENGTHS = {"fracture_half_length_m": (1.0, 1000.0), "well_half_length_m": (10.0, 3000.0)}
 PLAUSIBLE_ANISOTROPY = (1e-4, 5.0)
@@ -69,7 +68,7 @@ def fit_prior(fit: Fit, points: Points, test: WellTest) -> float:
     """Against a variant, a feature that cannot be seen, and a number that no well has."""
     return (
         sum(VARIANTS.get(name, 0.0) for name in fit.shape)
-        + HIDDEN * min(_hidden(fit, points, test.completion), 1.0)
+        + HIDDEN * min(_hidden(fit, points, test.completion), MOST_HIDDEN)
         + IMPLAUSIBLE * min(_implausible(fit, points, test), 1.0)
     )
 
@@ -83,10 +82,14 @@ def _unvouched(model: Model, completion: Completion | None) -> list[str]:
 def _hidden(fit: Fit, points: Points, completion: Completion | None) -> float:
     """By how much of ln(time) a feature is over before the reservoir shows."""
     unit_slope = math.exp(fit.shape["amplitude"] - fit.shape["storage_time"]) * points.elapsed
-    stored = unit_slope < 5 * (points.change - fit.offset)
-    emerges = math.log(np.max(points.elapsed[stored], initial=points.elapsed[0]))
-    shown = [SHOWS_UNTIL[part] for part in _unvouched(fit.model, completion) if part in SHOWS_UNTIL]
-    return sum(max(emerges - fit.shape[name] - math.log(multiple), 0.0) for name, multiple in shown)
+    hidden = 0.0
+    for part in SHOWS_UNTIL.keys() & _unvouched(fit.model, completion):
+        name, multiple = SHOWS_UNTIL[part]
+        # A fracture's linear flow follows the unit slope at once; radial flow waits for the hump to pass.
+        clear = 5 if name == "length_time" else 18
+        stored = points.elapsed[unit_slope < clear * (points.change - fit.offset)]
+        hidden += max(math.log(stored.max(initial=points.elapsed[0]) / multiple) - fit.shape[name], 0.0)
+    return hidden
 
 
 def _implausible(fit: Fit, points: Points, test: WellTest) -> float:

@@ -1,11 +1,12 @@
 """How far measured pressures may stray from the right model, and how those errors are correlated.
 
-Four sources are of unknown size, so a grid of sizes is prepared, and each fit weighs them all:
+Five sources are of unknown size, so a grid of sizes is prepared, and each fit weighs them all:
 
 - scatter, independent from reading to reading;
 - ripple, a quick error in log time, which moves the pressure in proportion to the derivative;
 - distortion, the same but slow: uneven rock and unsteady rates;
-- wander, smooth in real time: drift and tides.
+- wander, smooth in real time: drift and tides;
+- afterflow that is not ideal storage, which fades a decade after the unit slope.
 
 A wrong starting pressure, a wrong starting time and a wrong producing time are always allowed for.
 """
@@ -23,11 +24,14 @@ from ml.welltest.derivative import Bourdet
 from ml.welltest.well_test import WellTest
 
 SCATTERS = (0.4, 1.0, 2.2)  # times the estimate from neighbouring readings
-RIPPLES = (0.003, 0.009, 0.025, 0.06, 0.14, 0.35)  # relative errors of the derivative
+RIPPLES = (0.004, 0.017, 0.05, 0.14, 0.35)  # relative errors of the derivative
 DISTORTIONS = (0.012, 0.035, 0.1)
 WANDERS = (0.0, 0.008, 0.03, 0.1)  # times the usual derivative
-SIZES = np.array(list(product(SCATTERS, RIPPLES, DISTORTIONS, WANDERS)))
-LENIENT = SIZES.tolist().index([1.0, 0.14, 0.1, 0.008])  # for the first steps from a rough start
+AFTERFLOWS = (0.0, 0.15)
+SIZES = np.array(list(product(SCATTERS, RIPPLES, DISTORTIONS, WANDERS, AFTERFLOWS)))
+LENIENT = SIZES.tolist().index([1.0, 0.14, 0.1, 0.008, 0.0])  # for the first steps from a rough start
+# Smooth errors alone would excuse a curve that runs beside the data, and no engineer accepts one.
+LEEWAY = 0.05  # of the pressure change
 FREEDOM = 5.0  # Student's t, so that one bad point cannot steer a fit
 INFORMATION = 0.8  # the share of its weighted least-squares curvature that such a likelihood really has
 
@@ -37,17 +41,20 @@ class Errors:
     whiteners: Floats  # (sizes, points, points): each turns residuals into independent errors of unit size
     log_weights: Floats  # the prior of each row of SIZES, and its density's normalising term
     offset: float  # the likely error of the starting pressure
+    leeway: Floats  # how far a fit may lie from each point and still be seen to pass through it
 
     @classmethod
     def of(cls, points: Points, test: WellTest) -> Self:
         time, logs, slope = points.elapsed, np.log(points.elapsed), _slope(points)
         usual, slopes = np.median(slope[len(slope) // 2 :]), np.outer(slope, slope)
+        afterflow = slope / (1 + time / (10 * _hump(points, slope)))
         noise = max(points.noise, 1e-5)
         sources = [
             np.diag(noise**2 / points.readings),
             slopes * (0.05 * _smooth(logs, 0.4) + np.diag(0.003 / points.readings)),
             slopes * _smooth(logs, 1.8),
             usual**2 * (0.3 * _smooth(time, 0.04) + _smooth(time, 0.3) + 2 * np.outer(time, time)),
+            np.outer(afterflow, afterflow) * _smooth(logs, 1.0),
         ]
         offset = (
             np.hypot(noise, min(0.7 * abs(points.change[0]), 0.01)) if test.start_pressure_known else 10.0
@@ -61,6 +68,7 @@ class Errors:
             np.stack([dtrtri(factor, lower=1)[0] for factor in factors]),
             prior - np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1),
             offset,
+            LEEWAY * np.abs(points.change) + 0.5 * afterflow + 2 * offset,
         )
 
 
@@ -80,6 +88,13 @@ def _slope(points: Points) -> Floats:
     slope = np.abs(Bourdet(points.elapsed, logs, 0.4)(points.change))
     nearby = np.exp(-2 * np.abs(logs[:, None] - logs))
     return np.maximum(slope, 0.6 * nearby @ slope / nearby.sum(axis=1)) + 0.02 * np.median(slope) + 1e-6
+
+
+def _hump(points: Points, slope: Floats) -> float:
+    """About when the unit slope ended, even if that was before the first point."""
+    steepness = slope / np.maximum(np.abs(points.change), slope)
+    ended = int(np.argmax(np.append(steepness, 0.0) < 0.6))
+    return float(points.elapsed[ended - 1] if ended else points.elapsed[0] * steepness[0])
 
 
 def _longer_flow(points: Points) -> Floats:
