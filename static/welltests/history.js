@@ -59,25 +59,40 @@
   }
 
   // The page holds only an outline of a long record, which is too coarse to pick a shut-in on.
-  function showReadingsOnZoom() {
+  // A zoom is in time alone, and the pressure axis then follows what is in view.
+  function followZoom() {
     const outline = { hours: plot.data[0].x, pressure: plot.data[0].y };
-    let wanted = "";
+    const usualRange = [...plot.layout.yaxis.range];
+    let wanted = String(range());
     plot.on("plotly_relayout", async () => {
       const [first, last] = range();
-      const zoomed = last - first < (outline.hours.at(-1) - outline.hours[0]) / 2;
-      const url = zoomed && pressures ? `${pressures}&first=${first}&last=${last}` : "";
-      if (url === wanted) return;
-      wanted = url;
-      const response = url && (await fetch(url).catch(() => null));
-      const close = response?.ok && !response.redirected ? await response.json() : { hours: [], pressure: [] };
-      if (url !== wanted) return;
+      if (wanted === String(range())) return;
+      const asked = (wanted = String(range()));
+      const zoomed = last - first < 0.9 * (outline.hours.at(-1) - outline.hours[0]);
+      const close = (zoomed && (await readings(first, last))) || { hours: [], pressure: [] };
+      if (asked !== wanted) return;
       // The outline stays on either side, so that a double click still finds the whole record.
       const before = outline.hours.filter((time) => time < close.hours[0]).length;
       const after = outline.hours.filter((time) => time <= close.hours.at(-1)).length;
-      const merged = (name) => [...outline[name].slice(0, before), ...close[name], ...outline[name].slice(after)];
-      const mode = close.hours.length && close.hours.length < 300 ? "lines+markers" : "lines";
-      await Plotly.restyle(plot, { x: [merged("hours")], y: [merged("pressure")], mode, "marker.size": 5 }, [0]);
+      const [x, y] = ["hours", "pressure"].map((name) => [
+        ...outline[name].slice(0, before), ...close[name], ...outline[name].slice(after),
+      ]);
+      const inView = y.filter((_, i) => x[i] >= first && x[i] <= last);
+      const [low, high] = [Math.min(...inView), Math.max(...inView)];
+      const margin = (high - low) / 12;
+      await Plotly.update(
+        plot,
+        { x: [x], y: [y], mode: zoomed && inView.length < 300 ? "lines+markers" : "lines" },
+        { "yaxis.range": zoomed && margin > 0 ? [low - margin, high + margin] : [...usualRange] },
+        [0],
+      );
     });
+  }
+
+  async function readings(first, last) {
+    if (!pressures) return null;
+    const response = await fetch(`${pressures}&${new URLSearchParams({ first, last })}`).catch(() => null);
+    return response?.ok && !response.redirected ? response.json() : null;
   }
 
   function zoomToStart() {
@@ -89,7 +104,7 @@
   }
 
   plot.addEventListener("plotted", () => {
-    showReadingsOnZoom();
+    followZoom();
     document.getElementById("zoom-start").addEventListener("click", zoomToStart);
     if (form && !form.elements.start.matches(":disabled")) ["start", "end"].forEach(addHandle);
   });

@@ -1,4 +1,4 @@
-// A flow period's page: the log-log plot's height, overlays, and the engineer's form.
+// A flow period's page: its plots, their overlays, and the engineer's form.
 {
   const AXES = ["well", "reservoir", "boundary"];
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -6,20 +6,22 @@
   const loglog = document.getElementById("loglog");
   const startH = Number(document.querySelector("[data-start-h]").dataset.startH);
 
-  // Plotly keeps the decades equal by widening a range. The right height leaves it little to widen.
-  function fitHeight() {
-    const { xaxis, yaxis } = JSON.parse(loglog.nextElementSibling.textContent).layout;
-    const decades = ({ range }) => range[1] - range[0];
-    const share = 1 - (yaxis.domain?.[0] ?? 0);
-    let width = 0;
-    new ResizeObserver(() => {
-      if (width === loglog.clientWidth) return;
-      width = loglog.clientWidth;
-      const needed = ((width - 70) * decades(yaxis)) / decades(xaxis) / share + 90;
-      const height = Math.round(Math.min(Math.max(needed, Math.min(width, 520)), 640));
-      loglog.style.height = `${height}px`;
-      Plotly.relayout(loglog, { height, width, "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range] });
-    }).observe(loglog);
+  // One at a time, so that the log-log plot is on the screen before the rest are begun.
+  async function drawPlots() {
+    const plots = all(".plot");
+    for (const plot of plots) plot.dataset.drawn = "";
+    for (const plot of plots) {
+      const { data, layout } = JSON.parse(plot.nextElementSibling.textContent);
+      if (plot === loglog) {
+        // Plotly keeps the decades equal by widening a range. A box of this shape leaves it little to widen.
+        const decades = ({ range }) => range[1] - range[0];
+        plot.style.setProperty("--shape", decades(layout.xaxis) / (decades(layout.yaxis) + 0.5));
+      }
+      if (plot.closest(".fills")) delete layout.height;
+      await drawPlot(plot, { data, layout });
+      plot.dispatchEvent(new Event("plotted", { bubbles: true }));
+      await new Promise((resume) => setTimeout(resume, 20));
+    }
   }
 
   function showOverlays(plot) {
@@ -62,7 +64,8 @@
     plot.on("plotly_selected", (selection) => {
       if (!selection?.range || button.ariaPressed !== "true") return;
       const field = form.elements.excluded;
-      const times = selection.range.x.map((time) => +(time + (plot === loglog ? startH : 0)).toFixed(6));
+      const end = form.elements.end.valueAsNumber || Infinity;
+      const times = selection.range.x.map((time) => +Math.min(time + (plot === loglog ? startH : 0), end).toFixed(6));
       field.value = `${field.value.trim()}\n${Math.min(...times)} to ${Math.max(...times)}`.trim();
       arm(false);
       field.dispatchEvent(new Event("input", { bubbles: true }));
@@ -71,11 +74,19 @@
   }
 
   document.addEventListener("plotted", ({ target: plot }) => {
-    if (plot === loglog) fitHeight();
     showOverlays(plot);
+    // A fit in a legend acts as its candidate's button, so that the plots never disagree.
+    plot.on("plotly_legendclick", ({ curveNumber }) => {
+      const candidate = document.querySelector(`[data-candidate="${plot.data[curveNumber].meta}"]`);
+      candidate?.click();
+      return !candidate;
+    });
+    plot.on("plotly_legenddoubleclick", () => false);
     const button = document.querySelector(`[data-excludes-on="${plot.id}"]`);
     if (button) excludeByDragging(plot, button);
   });
+
+  drawPlots();
 
   if (form) {
     form.addEventListener("input", () => all("[data-shown-once-edited]").forEach((button) => (button.hidden = false)));

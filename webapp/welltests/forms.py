@@ -83,7 +83,7 @@ class AdjustForm(EdgesForm):
         label="Excluded stretches (h)",
         required=False,
         max_length=5000,
-        widget=forms.Textarea({"rows": 2, "placeholder": "None", "spellcheck": "false"}),
+        widget=forms.Textarea({"rows": 3, "placeholder": "None", "spellcheck": "false"}),
         help_text="One on each line, such as 52.5 to 53.",
     )
 
@@ -106,7 +106,7 @@ class AdjustForm(EdgesForm):
         self.fields["smoothing"] = _number(
             "Smoothing",
             placeholder="Automatic",
-            help_text=f"Now {result.interpretation.curve.smoothing:.2g} in ln(time), each way.",
+            help_text=f"Now ±{result.interpretation.curve.smoothing:.2g} in ln(t).",
         )
         self._add_model_fields()
         self._add_fixed_fields(shown)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ml.welltest.periods.timeline import Period
+from ml.welltest.periods.timeline import Period, expected_direction
 
 LEAST_SHARED = 0.5  # of the shorter period
 
@@ -13,8 +13,9 @@ def matches(old: Sequence[Period], new: Sequence[Period]) -> dict[int, int]:
         (_shared(a, b) / max(_length(a), _length(b)), i, j)
         for i, a in enumerate(old)
         for j, b in enumerate(new)
-        # Rates can show that a drawdown was a falloff, so the kinds need not agree.
-        if _shared(a, b) > LEAST_SHARED * min(_length(a), _length(b))
+        # Rates can show that a drawdown was a falloff, so only the pressure's direction need agree.
+        if expected_direction(a.kind) == expected_direction(b.kind)
+        and _shared(a, b) > LEAST_SHARED * min(_length(a), _length(b))
     ]
     found: dict[int, int] = {}
     for _, i, j in sorted(pairs, reverse=True):

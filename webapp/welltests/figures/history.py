@@ -31,13 +31,18 @@ def history(result: Result, scales: Scales) -> go.Figure:
         ]
         strips["yaxis3"] = parts.axis(f"Residual<br>({scales.pressure.name})", **parts.ABOUT_ZERO)
     for row, strip in enumerate(strips.values()):
-        strip |= {"domain": [row * (STRIP + GAP), row * (STRIP + GAP) + STRIP], "nticks": 4}
+        strip |= {
+            "domain": [row * (STRIP + GAP), row * (STRIP + GAP) + STRIP],
+            "nticks": 4,
+            "fixedrange": True,
+        }
     period = result.period
     return parts.figure(
         traces,
         300 + 70 * len(strips),
         xaxis=parts.axis(HOURS, anchor="y2" if result.rates else "y3" if fits else "y"),
-        yaxis=_pressure_axis(scales.pressure, result.pressure_is_absolute, len(strips) * (STRIP + GAP)),
+        yaxis=_pressure_axis(scales.pressure, result.pressure_is_absolute, len(strips) * (STRIP + GAP))
+        | {"range": _downhole(result, scales)},
         shapes=[
             parts.band("period", period.start / HOUR, period.end / HOUR, parts.FAINT),
             *(parts.excluded_band(first / HOUR, last / HOUR) for first, last in result.adjustments.excluded),
@@ -59,17 +64,30 @@ def _readings(result: Result, scales: Scales) -> tuple[Floats, Floats]:
     return time / HOUR, scales.pressures(result.record.pressure + result.measured.pressure)[rows]
 
 
+def _downhole(result: Result, scales: Scales) -> list[float]:
+    """A range that leaves out the trips to and from the surface, which would flatten the test."""
+    measured, record = scales.pressures(result.measured.pressure), scales.pressures(result.record.pressure)
+    low, high, span = measured.min(), measured.max(), np.ptp(measured)
+    near = np.r_[low, high, np.quantile(record, [0.1, 0.9]).clip(low - 2 * span, high + 2 * span)]
+    margin = 0.08 * np.ptp(near) or 1.0
+    return [float(near.min() - margin), float(near.max() + margin)]
+
+
 def _gauge(time_h: Floats, pressure: Floats) -> Part:
     hover = "%{x:.4f} h, %{y:,.7~g}"
-    return parts.line("Gauge", time_h, pressure, {"color": BLUE, "width": 1.5}, hovertemplate=hover)
+    return parts.line("Gauge", time_h, pressure, {"color": BLUE, "width": 2.5}, hovertemplate=hover)
 
 
 def _rates(result: Result, scales: Scales) -> Part:
     starts = parts.in_hours([*(step.start for step in result.rates), result.period.end])
     rates = scales.rate.from_si(np.array([step.rate for step in (*result.rates, result.rates[-1])]))
     style = {"color": GREY, "width": 1.5, "shape": "hv"}
-    return parts.line("Rate", starts, rates, style, yaxis="y2", fill="tozeroy", showlegend=False)
+    return parts.line(
+        "Rate", starts, rates, style, yaxis="y2", fill="tozeroy", fillcolor=parts.FAINT, showlegend=False
+    )
 
 
 def _pressure_axis(unit: Unit, is_absolute: bool, bottom: float) -> Part:
-    return parts.axis(f"Pressure{'' if is_absolute else ' change'} ({unit.name})", domain=[bottom, 1])
+    return parts.axis(
+        f"Pressure{'' if is_absolute else ' change'} ({unit.name})", domain=[bottom, 1], fixedrange=True
+    )

@@ -14,7 +14,8 @@ from webapp.welltests.scales import Scales
 
 ZERO = 1e-7  # of the largest value: anything less is rounding, and would add empty decades
 MARGIN = 0.3  # decades
-RIBBON = 0.17  # decades each side of the derivative
+OVERHANG = 0.25  # decades by which a guide outruns its regime, so that the points do not hide it
+RIBBON = 0.13  # decades each side of the derivative
 STRIP = 0.11  # of the height, for values that a log axis cannot show
 
 
@@ -25,8 +26,8 @@ def loglog(result: Result, scales: Scales) -> go.Figure:
     values = np.r_[change, derivative]
     zero = ZERO * np.abs(values).max()
     traces = _attention(elapsed, derivative, zero, np.array(result.interpretation.attention))
-    traces += _measured("Pressure change", elapsed, change, zero, BLUE, "circle")
-    traces += _measured("Derivative", elapsed, derivative, zero, VERMILION, "circle-open")
+    traces += _measured("Pressure change", elapsed, change, zero, BLUE, "circle-open")
+    traces += _measured("Derivative", elapsed, derivative, zero, VERMILION, "diamond-open")
     for rank, candidate in enumerate(result.interpretation.candidates):
         for in_legend, fitted in ((True, candidate.change), (False, candidate.derivative)):
             shown = scales.pressures(fitted)
@@ -49,7 +50,7 @@ def loglog(result: Result, scales: Scales) -> go.Figure:
         layout["yaxis2"] = _strip(float(values.min()))
     return parts.figure(
         traces,
-        300,  # at least: the page makes it as high as its decades need
+        300,  # at least: the page gives it the shape of its decades
         annotations=[_label(regime, scales) for regime in result.regimes],
         shapes=_excluded(result),
         **layout,
@@ -85,7 +86,7 @@ def _attention(elapsed: Floats, derivative: Floats, zero: float, attention: Floa
     centre = weights @ np.log10(derivative[above]) / weights.sum(axis=1)
     along = (decades - decades[0]) / np.ptp(decades)
     stops = [
-        [float(at), f"rgba(240,180,20,{0.6 * weight:.3f})"]
+        [float(at), f"rgba(240,180,20,{0.55 * weight:.3f})"]
         for at, weight in zip(along, attention, strict=True)
     ]
     outline = np.r_[elapsed, elapsed[::-1]], 10 ** np.r_[centre + RIBBON, centre[::-1] - RIBBON]
@@ -109,7 +110,7 @@ def _attention(elapsed: Floats, derivative: Floats, zero: float, attention: Floa
 
 
 def _guide_ends(regime: Regime, scales: Scales) -> tuple[Floats, Floats]:
-    times = np.array([regime.start, regime.end])
+    times = np.array([regime.start / 10**OVERHANG, regime.end * 10**OVERHANG])
     return times / HOUR, scales.pressure.from_si(regime.derivative * (times / regime.start) ** regime.slope)
 
 

@@ -13,8 +13,9 @@ from webapp.plots import GREEN, GREY, PURPLE, SKY
 Part = dict[str, Any]  # a trace, shape, axis or annotation, in Plotly's own schema
 
 FIT_COLOURS = (GREEN, PURPLE, SKY, "#a6761d", "#7f6bd1", GREY)
-FAINT = "rgba(138,143,152,0.12)"
+FAINT = "rgba(138,143,152,0.1)"
 GUIDE = {"color": GREY, "width": 1.25, "dash": "dash"}
+TOP = 48  # px, for the toolbar above the legend
 ELAPSED = "Elapsed time (h)"
 ABOUT_ZERO = {"zeroline": True, "zerolinecolor": GREY, "rangemode": "tozero"}
 SILENT = {"hoverinfo": "skip", "hovertemplate": None}
@@ -23,7 +24,7 @@ SILENT = {"hoverinfo": "skip", "hovertemplate": None}
 def figure(traces: list[Part], height: int, **layout: Any) -> go.Figure:
     """Plotly's validation would take most of a page's time, so the tests do it instead."""
     meta = {"excluded": excluded_band(0, 0)}  # the pattern for a stretch that the engineer drags out
-    layout = {"template": {}, "height": height, "meta": meta, **layout}
+    layout = {"template": {}, "height": height, "margin": {"t": TOP}, "meta": meta, **layout}
     return go.Figure({"data": traces, "layout": layout}, _validate=False)
 
 
@@ -41,11 +42,11 @@ def axis(title: str, **options: Any) -> Part:
 
 def log_axis(title: str, **options: Any) -> Part:
     minor = {"dtick": "D1", "showgrid": True, "gridcolor": "rgba(138,143,152,0.07)"}
-    return axis(title, type="log", dtick=1, minor=minor, **options)
+    return axis(title, type="log", dtick=1, tickformat=",~g", minor=minor, **options)
 
 
-def points(name: str, x: Floats, y: Floats, colour: str, symbol: str = "circle", **options: Any) -> Part:
-    marker = {"color": colour, "size": 5, "symbol": symbol}
+def points(name: str, x: Floats, y: Floats, colour: str, symbol: str = "circle-open", **options: Any) -> Part:
+    marker = {"color": colour, "size": 6, "symbol": symbol}
     return _trace(name, x, y, mode="markers", marker=marker, **options)
 
 
@@ -55,7 +56,7 @@ def line(name: str, x: Floats, y: Floats, style: Part, **options: Any) -> Part:
 
 def fit_line(rank: int, x: Floats, y: Floats, **options: Any) -> Part:
     """A candidate's curve. Only the first shows until another is clicked."""
-    style = {"color": fit_colour(rank), "width": 1.75}
+    style = {"color": fit_colour(rank), "width": 1.5} | ({"width": 2, "dash": "7px,4px"} if rank else {})
     return line(f"Fit {rank + 1}", x, y, style, **{**of_candidate(rank), **options})
 
 

@@ -23,15 +23,15 @@ def residuals(result: Result, scales: Scales) -> go.Figure:
         )
         for rank, candidate in enumerate(result.interpretation.candidates)
         for measured, fitted, axis, symbol in (
-            (curve.change, candidate.change, "y", "circle"),
-            (curve.derivative, candidate.derivative, "y2", "circle-open"),
+            (curve.change, candidate.change, "y", "circle-open"),
+            (curve.derivative, candidate.derivative, "y2", "diamond-open"),
         )
     ]
     unit = scales.pressure.name
     return parts.figure(
         traces,
         320,
-        showlegend=True,
+        showlegend=True,  # even for one fit, so that an overlay does not move the axes
         xaxis=parts.log_axis(parts.ELAPSED, anchor="y2"),
         yaxis=parts.axis(f"Change ({unit})", domain=[0.54, 1], **parts.ABOUT_ZERO),
         yaxis2=parts.axis(f"Derivative ({unit})", domain=[0, 0.46], **parts.ABOUT_ZERO),
