@@ -30,6 +30,13 @@
         fingerprint: async () => JSON.stringify([endpoint, user, file.name, file.size, file.lastModified]),
         // The count starts again whenever bytes get through, so this rides out an hour with no link.
         retryDelays: [0, 1000, 2000, ...Array(720).fill(5000)],
+        // Left to itself, the client starts the file afresh when its question about the offset fails.
+        onAfterResponse(request, response) {
+          const status = response.getStatus();
+          if (request.getMethod() !== "HEAD" || !(status === 401 || status >= 500)) return;
+          if (status === 401) location.reload();
+          throw new Error("The server did not say how much it has.");
+        },
         onShouldRetry(error) {
           const status = error.originalResponse?.getStatus();
           const passing = !status || [408, 409, 423, 500, 502, 503, 504].includes(status);

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Body, Field, File, Form, NinjaAPI, Schema, UploadedFile
+from ninja.errors import ValidationError
 from ninja.pagination import paginate
 from ninja.security import HttpBearer
 
@@ -23,7 +24,7 @@ from webapp.live import api as live
 from webapp.live.services import Conflict
 from webapp.predictions.models import Prediction, history
 from webapp.uploads import services as uploads
-from webapp.uploads.models import Upload
+from webapp.uploads.models import Upload, with_revisions
 from webapp.uploads.storage import check_size, keep_chunks
 from webapp.wells import services as wells
 from webapp.wells.models import Project, Role, Well
@@ -79,6 +80,12 @@ def unusable(request: HttpRequest, error: Any) -> HttpResponse:
     )
 
 
+@api.exception_handler(ValidationError)
+def malformed(request: HttpRequest, error: Any) -> HttpResponse:
+    faults = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors)
+    return api.create_response(request, {"detail": faults}, status=422)
+
+
 @api.exception_handler(PermissionDenied)
 def forbidden(request: HttpRequest, error: Any) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=403)
@@ -128,7 +135,7 @@ def get_history(request: TokenRequest, id: int) -> QuerySet[Prediction]:
 
 
 def _visible_upload(request: TokenRequest, id: int) -> Upload:
-    return get_object_or_404(Upload.visible_to(request.auth).prefetch_related("revisions__job"), pk=id)
+    return get_object_or_404(Upload.visible_to(request.auth).prefetch_related(with_revisions()), pk=id)
 
 
 def api_urls() -> tuple[list[Any], str, str]:

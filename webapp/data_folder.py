@@ -2,17 +2,21 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 
 def data_folder() -> Path:
-    """`WELLREAD_DATA_DIR`, made if need be, and then readable by its owner alone."""
+    """`WELLREAD_DATA_DIR`, made if need be. What it holds is for its owner alone."""
     folder = Path(os.environ.get("WELLREAD_DATA_DIR") or "~/.local/share/wellread").expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("broker", "incoming", "live", "models", "readings", "static", "uploads"):
-        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in ("broker", "incoming", "live", "models", "readings", "static", "uploads"):
+            (folder / name).mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        sys.exit(f"{folder} cannot be the data folder: {error.strerror}. Set WELLREAD_DATA_DIR to another.")
     return folder
 
 

@@ -3,7 +3,6 @@
 import sys
 from importlib import import_module
 
-from worker.startup import start_django
 from worker.supervisor import follow_supervisor
 
 # These run before Django starts. Each is a module of worker.commands, imported only when it is asked for.
@@ -19,6 +18,7 @@ COMMANDS = {
     "work": "Run only a worker",
     "dispatch": "Run only the dispatcher",
 }
+_WITHOUT_TABLES = {"help", "-h", "--help", "version", "check", "makemigrations", "migrate", "showmigrations"}
 
 
 def main() -> int:
@@ -37,6 +37,12 @@ def main() -> int:
 
     from django.core.management import execute_from_command_line
 
+    from worker.startup import migrate, start_django
+
     start_django()
+    if command not in _WITHOUT_TABLES:
+        migrate()
+    if command == "shell":
+        arguments = ["--verbosity=0", *arguments]  # or it lists its imports on standard output
     execute_from_command_line(["wellread", command, *arguments])
     return 0

@@ -9,10 +9,7 @@ from tests.processes import ROOT, postgres_server, redis_server
 
 
 def test_the_job_and_upload_tests_pass_on_postgresql_and_redis():
-    tests = [
-        "tests/worker/test_jobs.py",
-        *(f"tests/webapp/test_{name}.py" for name in ("api", "live", "transfers")),
-    ]
+    tests = ["tests/worker/test_jobs.py", "tests/webapp/test_uploads.py", "tests/webapp/test_live.py"]
     with postgres_server() as database, redis_server() as broker:
         run = subprocess.run(
             [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],

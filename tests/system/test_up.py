@@ -75,6 +75,15 @@ def test_up_restarts_what_dies_keeps_its_data_and_leaves_nothing_behind(tmp_path
     assert "/setup/" in link and "/setup/" not in site.log.read_text()
 
 
+def test_users_and_tokens_can_be_made_before_the_first_up_in_a_private_database(tmp_path):
+    site = Site(tmp_path)
+    (tmp_path / "data").mkdir(mode=0o755)
+    script = "User.objects.create_user('ada'); print('made')"
+    assert site.command("shell", "-c", script).stdout == "made\n"
+    assert site.command("token", "ada").stdout.startswith("wr_")
+    assert stat.S_IMODE((tmp_path / "data" / "wellread.sqlite3").stat().st_mode) == 0o600
+
+
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = Site(tmp_path).command("up", "--port", str(taken.getsockname()[1]))

@@ -67,6 +67,17 @@ def test_bad_inputs_get_a_sentence(owner, well, inputs):
     assert reply.status_code == 422 and reply.json()["detail"].endswith(".")
 
 
+def test_a_blank_input_is_one_not_given(owner, well, browse, run_jobs):
+    client = api_client(owner)
+    sent = send(client, well.pk, buildup(), inputs='thickness = " "').json()
+    url = f"/api/v1/uploads/{sent['id']}/inputs"
+    assert client.post(url, '{"rates": " ", "sheet": NaN}', JSON).json()["inputs"] == {}
+    assert client.post(url, '{"sheet": Infinity}', JSON).status_code == 422
+    assert client.post("/api/v1/projects", {}, JSON).json() == {"detail": "name: Field required."}
+    run_jobs()
+    assert browse(owner).get(f"/uploads/{sent['id']}/").status_code == 200
+
+
 def test_rates_never_come_from_another_wells_upload(owner, well, upload):
     rates = upload(
         "rates.csv", "Time (h),Rate (stb/d)\n0,500\n24,0\n", to=well.project.wells.create(name="B-2")

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from ml.formats.limits import MAX_FILE_BYTES
 from webapp.uploads.models import Transfer, Upload
-from webapp.uploads.transfers import forget_abandoned
+from webapp.uploads.transfers import append, forget_abandoned
 
 CONTENT = bytes(range(256)) * 40
 
@@ -51,6 +51,22 @@ def test_a_transfer_that_was_cut_short_after_its_last_byte_is_finished_by_the_ne
     Transfer.objects.get().path.write_bytes(CONTENT)
     Transfer.objects.update(received=len(CONTENT))
     assert sender.head(url)["Wellread-Upload"] == Upload.objects.get().get_absolute_url()
+
+
+def test_what_arrived_before_a_link_went_silent_is_kept(sender, well):
+    url = begin(sender, well)["Location"]
+    pieces = [CONTENT[:700]]
+
+    def read(size):
+        if not pieces:
+            raise TimeoutError
+        return pieces.pop()
+
+    with pytest.raises(TimeoutError):
+        append(Transfer.objects.get(), 0, read)
+    assert sender.head(url)["Upload-Offset"] == "700"
+    patch(sender, url, 700, CONTENT[700:])
+    assert Upload.objects.get().path.read_bytes() == CONTENT
 
 
 def test_the_same_bytes_are_recognised(sender, well):

@@ -81,14 +81,13 @@ def test_an_open_question_waits_and_its_answer_serves_the_projects_other_files(
     assert upload("a.csv", buildup(NO_UNIT), to=elsewhere).latest.state == "needs-input"
 
 
-def test_the_same_workbook_sent_to_another_well_asks_for_its_sheet_again(
-    upload, well, owner, run_jobs, shared_data
-):
+def test_a_sheet_is_remembered_only_for_the_same_well(upload, well, owner, run_jobs, shared_data):
     workbook = (shared_data / "files" / "two_sheets.XLSX").read_bytes()
     revise(owner, upload("both.xlsx", workbook), {"sheet": "Well 1"})
     run_jobs()
     second = upload("both.xlsx", workbook, to=well.project.wells.create(name="A-2")).latest
     assert second.state == "needs-input" and "sheet" not in second.inputs
+    assert upload("resaved.xlsx", workbook + b" ").latest.inputs == {"sheet": "Well 1"}
 
 
 def test_a_corrected_answer_is_the_one_remembered(upload, owner, browse, run_jobs):
@@ -123,6 +122,22 @@ def test_a_test_follows_the_rates_upload_that_it_names(upload, owner, well, run_
     run_jobs()
     assert latest(gauge).state == "done"
     assert sorted(prediction.subject.split()[0] for prediction in history(well)) == ["Buildup", "Drawdown"]
+
+
+def test_editing_a_property_keeps_rates_that_come_from_another_gauge(upload, owner, browse):
+    source = upload("source.csv", flat_gauge())
+    sent = upload("a.csv", buildup(), rates_file="source.csv")
+    submit(browse(owner), sent, "properties", porosity="0.2")
+    assert latest(sent).inputs == {"rates_file": str(source.pk), "porosity": 0.2}
+
+
+def test_a_replaced_revision_cannot_be_retried(upload, owner, browse):
+    sent = upload("empty.csv", b"")
+    first = sent.latest.job
+    revise(owner, sent, {})
+    browse(owner).post(f"/jobs/{first.pk}/retry/")
+    first.refresh_from_db()
+    assert first.state == "replaced"
 
 
 def test_a_viewer_reads_but_changes_nothing(upload, teammate, browse):

@@ -3,6 +3,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -26,7 +27,10 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if form.is_valid():
         user = form.save(commit=False)
-        services.create_first_admin(user)
+        try:
+            services.create_first_admin(user)
+        except (IntegrityError, FileNotFoundError):  # the form was sent twice
+            return redirect("home")
         sign_in_new(request, user)
         return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})

@@ -31,6 +31,7 @@ class Job(InProject):
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
+        REPLACED = "replaced"  # by a newer job, so there is no sense in retrying it
 
     ACTIVE = (State.QUEUED, State.RUNNING)
     STOPPED = (State.FAILED, State.CANCELLED)

@@ -55,8 +55,7 @@ def rock(
             offset=0,
             name="No rock name" if label == UNKNOWN else plain(label.capitalize()),
             hoverinfo="name",
-            marker={"color": fill.colour, "line_width": 0},
-            marker_pattern={"shape": fill.pattern, "size": fill.pattern_size, "fillmode": "overlay"},
+            marker=fill.marker,
         )
     return figure
 

@@ -22,7 +22,7 @@ from webapp.training.services import project_model
 from webapp.wells.models import Role, Well
 from webapp.wells.services import checked_name
 
-NAME_ROCK = JobKind("name-live-rock", "Naming the rock in", Queue.INTERACTIVE, timedelta(minutes=2))
+NAME_LIVE_ROCK = JobKind("name-live-rock", "Naming the rock in", Queue.INTERACTIVE, timedelta(minutes=2))
 CLOSE = JobKind("close-feed", "Closing", Queue.ANALYSIS, timedelta(hours=1))
 
 MAX_CHUNK_BYTES = 2_000_000
@@ -86,7 +86,7 @@ def locked(feed: Feed) -> Feed:
 def wake_naming(user: User, feed: Feed) -> None:
     """One job serves the whole feed, and runs again whenever there is more to name."""
     if feed.naming is None:
-        feed.naming = submit(NAME_ROCK, feed.well.project, user, feed.name)
+        feed.naming = submit(NAME_LIVE_ROCK, feed.well.project, user, feed.name)
     elif requeue(
         Job.objects.filter(pk=feed.naming.pk, state=Job.State.DONE),
         crashes=0,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import QueryDict
 
 from ml.errors import InputError
@@ -142,7 +143,8 @@ class PropertiesForm(InputsForm):
         super().__init__(data, initial={**inputs, **plain, "rates": rates}, label_suffix="")
         for name, (label, dimension) in self.QUANTITIES.items():
             self.fields[name] = QuantityField(label, dimension, system)
-        others = upload.well.uploads.filter(revisions__kind="rates").exclude(pk=upload.pk).distinct()
+        holds_rates = Q(revisions__kind="rates") | Q(pk=inputs.get("rates_file"))
+        others = upload.well.uploads.filter(holds_rates).distinct()
         self._offer("rates_file", [("", "None"), *((str(other.pk), other.name) for other in others)])
         for name, dimension in (("pasted_time_unit", "time"), ("pasted_rate_unit", "rate")):
             self._offer(name, [("", "As written"), *((unit, unit) for unit in units.names(dimension))])

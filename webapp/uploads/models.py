@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -49,7 +50,7 @@ class Upload(InProject):
 
     @property
     def latest(self) -> "Revision":
-        """Lists prefetch `revisions__job` for this."""
+        """Queries that use this prefetch `with_revisions()`."""
         return self.revisions.all()[0]
 
     @property
@@ -91,6 +92,11 @@ class Revision(InProject):
         if self.job.is_stopped:
             return "failed"
         return "needs-input" if self.needs_input and not self.job.is_active else self.job.state
+
+
+def with_revisions() -> "models.Prefetch[Any]":
+    """Each revision and its job in one query, since a job can end between two."""
+    return models.Prefetch("revisions", Revision.objects.select_related("job__created_by"))
 
 
 class RememberedAnswer(models.Model):

@@ -1,5 +1,7 @@
 """Taking a file in, and running it again with other inputs. Pages and the API both come here."""
 
+import json
+import math
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
@@ -10,8 +12,8 @@ from django.db import transaction
 from ml.errors import InputError
 from ml.formats.inputs import READING_FIELDS, parse_inputs
 from webapp.jobs.models import Job, JobKind, Queue
-from webapp.jobs.services import stop, submit
-from webapp.uploads.models import Revision, Upload
+from webapp.jobs.services import submit
+from webapp.uploads.models import Revision, Upload, with_revisions
 from webapp.uploads.storage import StoredFile
 from webapp.wells.models import Role, Well
 
@@ -43,14 +45,15 @@ def add_upload(
 ) -> tuple[Upload, bool]:
     """The well's upload of these bytes, and whether it is new. Other inputs give it a new revision."""
     well.project.require(user, Role.FIELD)
-    well = Well.objects.select_for_update().get(pk=well.pk)
+    well.project.lock()
+    well.refresh_from_db()
     upload, is_new = well.uploads.get_or_create(
         sha256=file.sha256,
         defaults={"name": file_name(name), "size": file.size, "uploaded_by": user, "note": note},
     )
     if is_new:
         checked = _checked(well, {**well.properties, **inputs})
-        _remember_properties(well, inputs)
+        _remember_properties(well, _changed(well.properties, checked))
         _start(user, upload, checked)
     elif inputs:
         before = upload.latest.inputs
@@ -64,8 +67,9 @@ def add_upload(
 def revise(user: User, upload: Upload, changes: Written) -> Revision:
     """Run an upload again with some inputs changed, or with none. Earlier results stay as they are."""
     upload.well.project.require(user, Role.FIELD)
-    well = Well.objects.select_for_update().get(pk=upload.well_id)
-    upload = well.uploads.get(pk=upload.pk)
+    upload.well.project.lock()
+    upload = Upload.objects.get(pk=upload.pk)
+    well = upload.well
     before = upload.latest.inputs
     if any(changes.get(source) for source in _RATE_SOURCES):
         changes = {**dict.fromkeys(_RATE_SOURCES), **changes}
@@ -88,13 +92,12 @@ def rates_upload(well: Well, reference: str) -> Upload:
 
 
 def rerun_users_of(rates: Revision) -> None:
-    """Bring the tests that take their rates from an upload up to date with its new reading."""
+    """Bring the tests that take their rates from an upload up to date. The project must be locked."""
     reference = str(rates.upload_id)
-    for upload in rates.upload.well.uploads.exclude(pk=reference).prefetch_related("revisions__job"):
+    for upload in rates.upload.well.uploads.exclude(pk=reference).prefetch_related(with_revisions()):
         latest = upload.latest
         if latest.inputs.get("rates_file") == reference and latest.job.state != Job.State.QUEUED:
-            Well.objects.select_for_update().get(pk=upload.well_id)
-            _start(rates.job.created_by, Upload.objects.get(pk=upload.pk), latest.inputs)
+            _start(rates.job.created_by, upload, latest.inputs)
 
 
 def file_name(name: str) -> str:
@@ -104,21 +107,31 @@ def file_name(name: str) -> str:
 
 
 def _start(user: User, upload: Upload, inputs: Written) -> Revision:
-    stop(
-        Job.objects.filter(pk__in=upload.revisions.values("job")),
-        Job.State.CANCELLED,
-        "A newer revision replaced it.",
-    )
+    earlier = Job.objects.filter(pk__in=upload.revisions.values("job"))
+    earlier.exclude(state=Job.State.DONE).update(state=Job.State.REPLACED)
     job = submit(ANALYSE, upload.well.project, user, upload.name)
     return upload.revisions.create(number=upload.revisions.count() + 1, inputs=inputs, job=job)
 
 
 def _checked(well: Well, inputs: Written) -> dict[str, Any]:
-    written = {name: value for name, value in inputs.items() if value not in (None, "", [])}
+    written = {name: value for name, value in inputs.items() if not _is_blank(value)}
     if isinstance(written.get("rates_file"), int | str):
         written["rates_file"] = str(rates_upload(well, str(written["rates_file"])).pk)
     parse_inputs(written)
+    try:
+        json.dumps(written, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        raise InputError(
+            "The inputs hold a number that is not finite, or text that is not Unicode."
+        ) from None
     return written
+
+
+def _is_blank(value: Any) -> bool:
+    """NaN is how a script passes on an empty spreadsheet cell."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return not value.strip() if isinstance(value, str) else value in (None, [])
 
 
 def _changed(before: Written, after: Written) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from webapp.uploads.storage import check_size, keep
 from webapp.wells.models import Role, Well
 
 ABANDONED_AFTER = timedelta(days=7)
-_PIECE_BYTES = 1 << 20
+_PIECE_BYTES = 1 << 16
 
 
 class OutOfStep(Exception):
@@ -47,12 +47,14 @@ def append(transfer: Transfer, offset: int, read: Callable[[int], bytes]) -> Non
             raise OutOfStep
         file.truncate(offset)  # bytes past it were never acknowledged
         file.seek(offset)
-        while (left := transfer.size - file.tell()) and (piece := read(min(left, _PIECE_BYTES))):
-            file.write(piece)
-        file.flush()
-        os.fsync(file.fileno())
-        transfer.received = file.tell()
-        transfer.save(update_fields=["received", "touched"])
+        try:
+            while (left := transfer.size - file.tell()) and (piece := read(min(left, _PIECE_BYTES))):
+                file.write(piece)
+        finally:  # on a poor link, what arrived before it dropped may be all the progress that there is
+            file.flush()
+            os.fsync(file.fileno())
+            transfer.received = file.tell()
+            transfer.save(update_fields=["received", "touched"])
 
 
 def finish_if_whole(transfer: Transfer) -> None:

@@ -5,7 +5,7 @@ import errno
 import re
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, UnreadablePostError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
@@ -15,6 +15,8 @@ from webapp.http import SignedInRequest
 from webapp.uploads import transfers
 from webapp.uploads.models import Transfer
 from webapp.wells.models import Well
+
+_SILENCE_S = 20
 
 
 @require_POST
@@ -40,6 +42,10 @@ def resume(request: SignedInRequest, key: UUID) -> HttpResponse:
         offset = _count(request, "Upload-Offset")
         if offset + _count(request, "Content-Length") > transfer.size:
             return _reply(413, "More bytes were sent than the file was said to hold.")
+        if connection := request.META.get("gunicorn.socket"):
+            connection.settimeout(
+                _SILENCE_S
+            )  # or a link that died without a word holds the transfer for ever
         transfers.append(transfer, offset, request.read)
         return _position(transfer, 204)
     except transfers.OutOfStep:
@@ -52,7 +58,7 @@ def resume(request: SignedInRequest, key: UUID) -> HttpResponse:
             return _reply(
                 507, "The server's disk is full. Tell whoever runs Wellread, then send the file again."
             )
-        if isinstance(error, ConnectionError | TimeoutError):
+        if isinstance(error, UnreadablePostError):
             return _reply(408)
         raise
 

@@ -12,7 +12,7 @@ from webapp.predictions.models import history
 from webapp.uploads import services
 from webapp.uploads.figures import reading_figure
 from webapp.uploads.forms import InputsForm, PropertiesForm, ReadingForm
-from webapp.uploads.models import Upload
+from webapp.uploads.models import Upload, with_revisions
 from webapp.wells.models import Role
 
 
@@ -87,4 +87,4 @@ def download_inputs(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _visible(request: SignedInRequest, pk: int) -> Upload:
     uploads = Upload.visible_to(request.user).select_related("well__project")
-    return get_object_or_404(uploads.prefetch_related("revisions__job__created_by"), pk=pk)
+    return get_object_or_404(uploads.prefetch_related(with_revisions()), pk=pk)

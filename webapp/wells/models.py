@@ -45,6 +45,10 @@ class Project(InProject):
     def get_absolute_url(self) -> str:
         return reverse("wells:project", args=[self.pk])
 
+    def lock(self) -> None:
+        """Take turns until the transaction ends. Whoever also changes a job's row calls this first."""
+        Project.objects.select_for_update(no_key=True).get(pk=self.pk)
+
     def allows(self, user: User, role: Role) -> bool:
         return self.memberships.filter(user=user, role__gte=role).exists()
 

@@ -77,7 +77,8 @@ def withdraw(user: User, invitation: Invitation) -> None:
 @transaction.atomic
 def change_role(user: User, membership: Membership, role: Role | None) -> None:
     """Give a member another role or, with None, remove them."""
-    project = Project.objects.select_for_update().get(pk=membership.project_id)
+    project = membership.project
+    project.lock()
     project.require(user, Role.ADMIN)
     if role != Role.ADMIN:
         if not project.memberships.filter(role=Role.ADMIN).exclude(pk=membership.pk).exists():

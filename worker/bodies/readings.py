@@ -60,12 +60,14 @@ def analysis_inputs(revision: Revision, gauge: Gauge) -> Inputs:
 
 def _remembered(revision: Revision, summary: Summary) -> dict[str, Any]:
     fields = {question.field for question in summary.questions} - revision.inputs.keys()
-    revision.upload.asked |= dict.fromkeys(fields, summary.layout)
-    project = revision.upload.well.project
-    if Upload.objects.filter(well__project=project, sha256=revision.upload.sha256).count() > 1:
-        fields.discard("sheet")  # one workbook sent to two wells has a sheet for each
-    answers = project.answers.filter(layout=summary.layout, field__in=fields)
-    return dict(answers.values_list("field", "value"))
+    well = revision.upload.well
+    # A workbook often has a sheet for each well, so that answer serves only the same well.
+    layouts = {
+        field: f"{summary.layout}/{well.pk}" if field == "sheet" else summary.layout for field in fields
+    }
+    revision.upload.asked |= layouts
+    answers = well.project.answers.filter(layout__in=layouts.values())
+    return {answer.field: answer.value for answer in answers if layouts.get(answer.field) == answer.layout}
 
 
 def _stored_reading(upload: Upload, inputs: Mapping[str, Any], progress: Progress) -> Path:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.db import transaction
+
 from ml.formats.reading import Kind, Reading
 from ml.types import Progress, part_of
 from webapp.predictions.models import Prediction
@@ -28,9 +30,12 @@ def analyse_upload(attempt: Attempt) -> None:
         upload.update(asked=revision.upload.asked)
     analyse = None if revision.needs_input else ANALYSERS.get(reading.summary.kind)
     predictions = analyse(revision, reading, part_of(attempt.progress, 0.3, 1)) if analyse else []
-    with attempt.finishing():
-        Prediction.objects.bulk_create(predictions)
-        if not revision.needs_input:
-            upload.exclude(analysed__number__gt=revision.number).update(analysed=revision)
-            if reading.summary.kind == "rates":
-                rerun_users_of(revision)
+    with transaction.atomic():
+        attempt.job.project.lock()
+        with attempt.finishing():
+            Prediction.objects.bulk_create(predictions)
+            if not revision.needs_input:
+                read_as_before = upload.filter(analysed__reading_key=revision.reading_key).exists()
+                upload.update(analysed=revision)
+                if not read_as_before:
+                    rerun_users_of(revision)

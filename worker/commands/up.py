@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from ml.errors import InputError
 from webapp.data_folder import data_folder
-from worker.startup import start_django
+from worker.startup import migrate, start_django
 from worker.supervisor import Service, Supervisor
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -51,7 +51,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _run(host: str, listener: socket.socket) -> None:
     shown = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    os.environ.setdefault("WELLREAD_HOSTS", "*" if host in _EVERY_ADDRESS else shown)
+    named = os.environ.get("WELLREAD_HOSTS") or ("*" if host in _EVERY_ADDRESS else "")
+    os.environ["WELLREAD_HOSTS"] = f"{named},{shown}"
     address = f"{shown}:{listener.getsockname()[1]}"
     _say(f"Data folder: {data_folder()}")
     first_page = _prepare()
@@ -92,16 +93,12 @@ def _prepare() -> str | None:
     start_django()
 
     from django.core.management import call_command
-    from django.db import OperationalError, connection
+    from django.db import connection
     from django.urls import reverse
 
     from webapp.accounts.services import setup_secret
 
-    _say("Preparing the database…")
-    try:
-        call_command("migrate", verbosity=0, skip_checks=True)
-    except OperationalError as error:
-        raise InputError(f"The database cannot be used: {error}") from None
+    migrate()
     _say("Preparing the pages…")
     unused = ["datasets", "templates", "widgetbundle.js", "htma*", "htmx-4*", "ext"]
     call_command("collectstatic", verbosity=0, interactive=False, ignore_patterns=unused, skip_checks=True)

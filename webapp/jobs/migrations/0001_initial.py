@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
+                            ("replaced", "Replaced"),
                         ],
                         db_index=True,
                         default="queued",
