@@ -189,7 +189,11 @@ class Columns:
         mark = given or self._mark or ("comma" if "," in example else "point")
         text = f'In "{field.name}", {example} could hold decimals or thousands. Which is the decimal mark?'
         choices = (("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5"))
-        is_open = not (self._mark or self.table.has_semicolons) if "," in example else self._mark == "comma"
+        if "," in example:
+            is_open = not (self._mark or self.table.has_semicolons)
+        else:  # in a sheet, only a number typed as text can leave this in doubt
+            is_foreign = self.table.format == "Excel" or (self.table.has_semicolons and not self._mark)
+            is_open = self._mark == "comma" or is_foreign
         self.findings.offer(Question("decimal_mark", text, choices, chosen=(mark,)), is_open)
         return mark
 

@@ -296,3 +296,9 @@ def test_one_array_of_times_serves_the_accelerometer_and_the_gyroscope_is_passed
     arrays = {f"{group}/{axis}": RECORDS[axis] for group in ("gyro", "acc") for axis in "xyz"}
     reading = read(hdf5(lambda file: file.update(arrays, time=RECORDS["time_s"])))
     assert (reading.summary.questions, reading.data.sample_rate_hz) == ((), approx(1024))
+
+
+def test_a_point_that_may_group_thousands_is_asked_about_only_in_a_text_cell(read):
+    typed, true = (xlsx({"A": [ROWS[0], [0, value], [0.5, value]]}) for value in ("3.808", 3.808))
+    assert [question.field for question in read(typed).summary.questions] == ["decimal_mark"]
+    assert (read(true).summary.questions, read(true).data.pressure[0]) == ((), approx(3.808e5))
