@@ -26,7 +26,8 @@ urlpatterns = [
     path("", include("webapp.uploads.urls")),
     path("feeds/", include("webapp.live.urls")),
     path("jobs/", include("webapp.jobs.urls")),
-    path("models/", include("webapp.training.urls")),
+    path("", include("webapp.training.urls")),
     path("", include("webapp.welltests.urls")),
     path("logs/", include("webapp.lithology.urls")),
+    path("", include("webapp.labels.urls")),
 ]

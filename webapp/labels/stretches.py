@@ -4,7 +4,8 @@ from django.db.models import Q, QuerySet
 
 from ml.lithology.labelling import Marked, Span, stretches
 from webapp.labels.models import Label
-from webapp.labels.ties import duration_of, log_of, working_tie
+from webapp.labels.ties import duration_of, working_tie
+from webapp.lithology.services import log_of
 from webapp.uploads.models import Revision, Upload
 
 

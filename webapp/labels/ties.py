@@ -11,14 +11,9 @@ from ml.formats.store import load_reading
 from ml.lithology.depth import DepthTie, clock_shift, tie_to
 from ml.lithology.sensor import sample_rate
 from webapp.labels.models import Tie
+from webapp.lithology.services import log_of
 from webapp.uploads.models import Revision, Upload
 from webapp.wells.models import Role
-
-
-def log_of(revision: Revision) -> Vibration:
-    log = load_reading(revision.reading_folder).data
-    assert isinstance(log, Vibration)
-    return log
 
 
 def duration_of(log: Vibration) -> float:
@@ -30,8 +25,7 @@ def depth_tie(revision: Revision) -> DepthTie | None:
     log = log_of(revision)
     if tie := Tie.objects.filter(log=revision.upload_id).select_related("drilling__analysed").first():
         return _worked_out(tie, log)
-    own = getattr(log, "depth", None)
-    return tie_to(own, 0, duration_of(log)) if own else None
+    return tie_to(log.depth, 0, duration_of(log)) if log.depth else None
 
 
 def working_tie(revision: Revision) -> DepthTie | None:
@@ -60,7 +54,7 @@ def _worked_out(tie: Tie, log: Vibration) -> DepthTie:
         return DepthTie.steady(tie.top, tie.base, duration_of(log))
     drilling = load_reading(tie.drilling.analysed.reading_folder).data if tie.drilling.analysed else None
     if not isinstance(drilling, Drilling):
-        raise InputError(f"{tie.drilling} is no longer read as a drilling log. Choose another.")
+        raise InputError(f"{tie.drilling} is not read as a drilling log at present. See its page.")
     return tie_to(drilling, _shift(tie, log, drilling) + (tie.offset_s or 0), duration_of(log))
 
 

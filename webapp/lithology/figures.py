@@ -47,14 +47,7 @@ def lithology(track: Track, duration_s: float) -> go.Figure:
             textfont_color=GREY,
             name=plain(label),
             hoverinfo="skip",
-            marker={"color": fill.colour, "line_width": 0},
-            marker_pattern={
-                "shape": fill.pattern,
-                "size": fill.pattern_size,
-                "solidity": 0.12,
-                "fillmode": "overlay",
-                "fgcolor": "#2b2b2b",
-            },
+            marker=fill.marker,
         )
     return figure.add_traces([_confidence(track), _click_targets(track)])
 

@@ -5,19 +5,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from ml.formats.reading import Vibration
+from ml.lithology.column import on_bottom
 from ml.lithology.heatmaps import Heatmaps
 from ml.lithology.overview import Overview
 from ml.lithology.preprocessing import hertz
 from ml.lithology.sensor import sample_rate
-from ml.lithology.track import TRACK
+from ml.lithology.track import TRACK, Track
 from webapp.http import SignedInRequest
+from webapp.labels.ties import working_tie
 from webapp.lithology import figures, services
 from webapp.lithology.forms import WindowForm
 from webapp.lithology.models import StoredOverview
 from webapp.lithology.palette import fills
 from webapp.predictions.models import Prediction
 from webapp.training.models import Task
-from webapp.training.services import shipped_model
+from webapp.training.services import project_model, shipped_model
 from webapp.uploads.models import Revision, Upload
 from webapp.wells.models import Role
 
@@ -26,7 +28,7 @@ BEDS_LISTED = 500
 
 def log(request: SignedInRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload.visible_to(request.user), pk=pk)
-    revision = _plotted(upload, request.GET.get("revision", ""))
+    revision = services.plotted(upload, request.GET.get("revision", ""))
     if revision is None:
         return redirect(upload)
     signal = services.log_of(revision)
@@ -35,8 +37,8 @@ def log(request: SignedInRequest, pk: int) -> HttpResponse:
     )
     duration_s = signal.samples / sample_rate(signal)
     # In this order, so that a preview that ends meanwhile shows as running or as done, never as neither.
-    offer = _offer(request, revision, signal)
-    prediction = revision.predictions.order_by("is_preview", "-pk").first()
+    offered = offer(request, revision, signal)
+    prediction = services.shown_prediction(revision)
     context = {
         "upload": upload,
         "revision": revision,
@@ -46,24 +48,27 @@ def log(request: SignedInRequest, pk: int) -> HttpResponse:
         "notes": overview.notes,
         "waveform": figures.waveform(overview, duration_s, signal.unit),
         "spectrograms": figures.spectrograms(overview, duration_s),
-        **(_lithology(prediction, duration_s) if prediction else offer),
+        **offered,
+        **(_lithology(prediction, duration_s) if prediction else {}),
     }
     return render(request, "lithology/log.html", context)
 
 
 @require_POST
-def preview(request: SignedInRequest, pk: int) -> HttpResponse:
+def name_rock(request: SignedInRequest, pk: int) -> HttpResponse:
+    """With the project's model or, if it has none, as a preview."""
     upload = get_object_or_404(Upload.visible_to(request.user), pk=pk)
-    if revision := _plotted(upload):
-        services.ask_for_preview(request.user, revision)
-    return redirect("lithology:log", pk)
+    if revision := services.plotted(upload):
+        has_model = project_model(upload.well.project)
+        (services.ask_for_names if has_model else services.ask_for_preview)(request.user, revision)
+    return redirect("labels:log" if request.POST.get("tab") == "depth" else "lithology:log", pk)
 
 
 def window(request: SignedInRequest, pk: int, prediction_pk: int) -> HttpResponse:
     """The panel for one window. A POST asks for its Grad-CAM, and a GET looks whether that is ready."""
     tracks = Prediction.visible_to(request.user).filter(revision__upload=pk, task=Task.LITHOLOGY)
     prediction = get_object_or_404(tracks, pk=prediction_pk)
-    track = TRACK.validate_python(prediction.result)
+    track = _track(prediction)
     form = WindowForm(request.POST or request.GET, track)
     if not form.is_valid():
         return render(request, "lithology/window.html", {"track": track})
@@ -91,14 +96,8 @@ def window(request: SignedInRequest, pk: int, prediction_pk: int) -> HttpRespons
     return render(request, "lithology/window.html", context)
 
 
-def _plotted(upload: Upload, number: str = "") -> Revision | None:
-    """The numbered revision, or else the newest, of those whose plots were made."""
-    done = upload.revisions.filter(job__state="done", kind="vibration", needs_input=False)
-    return next((revision for revision in done if str(revision.number) == number), done.first())
-
-
 def _lithology(prediction: Prediction, duration_s: float) -> dict[str, Any]:
-    track = TRACK.validate_python(prediction.result)
+    track = _track(prediction)
     beds, fill = track.beds(), fills(track.classes)
     return {
         "prediction": prediction,
@@ -112,11 +111,21 @@ def _lithology(prediction: Prediction, duration_s: float) -> dict[str, Any]:
     }
 
 
-def _offer(request: SignedInRequest, revision: Revision, signal: Vibration) -> dict[str, Any]:
-    version = shipped_model("lithology")
+def offer(request: SignedInRequest, revision: Revision, signal: Vibration) -> dict[str, Any]:
+    """What "lithology/offer.html" needs: the way to rock names from the project's model, or to a preview."""
+    project = revision.upload.well.project
+    own = project_model(project)
+    version = own or shipped_model("lithology")
+    preview = revision.previews.select_related("job").filter(model_version=version).first()
     return {
+        "own_model": own,
         "refusal": services.refusal(signal, version),
-        "preview": revision.previews.select_related("job").filter(model_version=version).first(),
-        "may_ask": revision == _plotted(revision.upload)
-        and revision.upload.well.project.allows(request.user, Role.FIELD),
+        "naming": services.naming_job(revision, own) if own else preview and preview.job,
+        "may_ask": revision == services.plotted(revision.upload) and project.allows(request.user, Role.FIELD),
     }
+
+
+def _track(prediction: Prediction) -> Track:
+    """As it was stored, less the names in time that the log's tie knows to be off bottom."""
+    track, tie = TRACK.validate_python(prediction.result), working_tie(prediction.revision)
+    return on_bottom(track, tie) if tie else track

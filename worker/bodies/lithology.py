@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from django.db import transaction
+
 from ml.formats.reading import Reading, Vibration
 from ml.lithology.classification import classify
 from ml.lithology.explanation import explain
@@ -11,27 +13,42 @@ from ml.lithology.track import TRACK
 from ml.types import Progress, part_of
 from webapp.jobs.models import Job
 from webapp.lithology.models import StoredOverview
-from webapp.lithology.services import log_of, refusal
+from webapp.lithology.services import is_named_by, log_of, refusal, standing_prediction
 from webapp.predictions.models import Prediction
 from webapp.training.models import ModelVersion, Task
-from webapp.training.services import shipped_model
+from webapp.training.services import project_model
 from webapp.uploads.models import Revision
 from worker.runner import Attempt
 
-_load = lru_cache(maxsize=8)(load)  # a model file is named after its content, so it never goes stale
+loaded_model = lru_cache(maxsize=8)(load)  # a model file is named after its content
 
 
 def analyse_log(revision: Revision, reading: Reading, progress: Progress) -> list[Prediction]:
-    """Plot any log. The shipped model knows only simulated rock, so it names rock only in the demo."""
+    """Plot any log, and name its rock if the project has a model that the log can serve."""
     log = reading.data
     assert isinstance(log, Vibration)
-    version = shipped_model("lithology")
-    names_rock = revision.upload.well.project.is_demo and not refusal(log, version)
+    version = project_model(revision.upload.well.project)
+    names_rock = version is not None and not refusal(log, version)
     if not StoredOverview.objects.filter(reading_key=revision.reading_key).exists():
         # It follows from the reading alone, so a worker that has lost its claim may write it too.
         content = overview(log, part_of(progress, 0, 0.5 if names_rock else 1)).to_bytes()
         StoredOverview.objects.get_or_create(reading_key=revision.reading_key, defaults={"content": content})
-    return [_predict(revision, version, revision.job, part_of(progress, 0.5, 1))] if names_rock else []
+    if version is None or not names_rock:
+        return []
+    return [_predict(revision, version, revision.job, part_of(progress, 0.5, 1))]
+
+
+def name_rock(attempt: Attempt) -> None:
+    """Name an existing log with the project's new model. Its answer replaces the last in the history."""
+    revision = Revision.objects.get(pk=attempt.job.arguments["revision"])
+    version = ModelVersion.objects.get(pk=attempt.job.arguments["version"])
+    prediction = _predict(revision, version, attempt.job, attempt.progress)
+    with transaction.atomic():
+        attempt.job.project.lock()
+        with attempt.finishing():
+            if version == project_model(attempt.job.project) and not is_named_by(revision, version):
+                prediction.supersedes = standing_prediction(revision)
+                prediction.save()
 
 
 def preview_lithology(attempt: Attempt) -> None:
@@ -45,7 +62,9 @@ def preview_lithology(attempt: Attempt) -> None:
 def explain_window(attempt: Attempt) -> None:
     explanation = attempt.job.explanation
     prediction = explanation.prediction
-    maps = explain(log_of(prediction.revision), _load(prediction.model_version.path), explanation.window)
+    maps = explain(
+        log_of(prediction.revision), loaded_model(prediction.model_version.path), explanation.window
+    )
     explanation.content = maps.to_bytes()
     with attempt.finishing():
         explanation.save(update_fields=["content"])
@@ -53,7 +72,7 @@ def explain_window(attempt: Attempt) -> None:
 
 def _predict(revision: Revision, version: ModelVersion, job: Job, progress: Progress) -> Prediction:
     log = log_of(revision)
-    track = classify(log, _load(version.path), progress)
+    track = classify(log, loaded_model(version.path), progress)
     finding = ", ".join(f"{label} {share:.0%}" for label, share in track.shares().items())
     return Prediction(
         revision=revision,

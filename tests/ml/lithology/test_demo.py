@@ -8,7 +8,7 @@ from ml.lithology.demo import demo_logs
 
 def test_the_demo_logs_show_what_they_say(as_log, model):
     connection, dropout = (
-        classify(as_log(soundfile.read(BytesIO(log.content))[0].T), model).beds() for log in demo_logs()
+        classify(as_log(soundfile.read(BytesIO(log.content))[0].T), model).beds() for log in demo_logs()[:2]
     )
     assert [bed.reason or bed.label for bed in connection] == [
         "mudstone",

@@ -13,7 +13,7 @@ def page(upload, drilling):
 
 
 def test_a_preview_is_marked_and_stays_out_of_the_history(page, owner, teammate, well, browse, run_jobs):
-    assert "Waiting for a worker" in browse(owner).post(f"{page}preview/", follow=True).text
+    assert "Waiting for a worker" in browse(owner).post(f"{page}names/", follow=True).text
     run_jobs()
     shown = browse(teammate).get(page).text
     assert "Fine gravel sandstone" in shown and "A preview, not evidence" in shown
@@ -23,28 +23,28 @@ def test_a_preview_is_marked_and_stays_out_of_the_history(page, owner, teammate,
 
 def test_asking_twice_makes_one_preview(page, owner, browse, run_jobs):
     for _ in range(2):
-        browse(owner).post(f"{page}preview/")
+        browse(owner).post(f"{page}names/")
         run_jobs()
     assert Prediction.objects.count() == 1
 
 
 def test_a_cancelled_preview_can_be_asked_for_again(page, owner, browse, run_jobs):
-    browse(owner).post(f"{page}preview/")
+    browse(owner).post(f"{page}names/")
     cancel(owner, Preview.objects.get().job)
     assert "Cancelled by olivia" in browse(owner).get(page).text
-    browse(owner).post(f"{page}preview/")
+    browse(owner).post(f"{page}names/")
     run_jobs()
     assert Prediction.objects.get().is_preview
 
 
 def test_viewers_and_outsiders_cannot_ask(page, teammate, outsider, browse):
-    assert browse(teammate).post(f"{page}preview/").status_code == 403
-    assert browse(outsider).post(f"{page}preview/").status_code == 404
+    assert browse(teammate).post(f"{page}names/").status_code == 403
+    assert browse(outsider).post(f"{page}names/").status_code == 404
     assert not Preview.objects.exists()
 
 
 def test_a_preview_that_ends_while_the_page_is_built_is_not_lost(page, owner, browse, run_jobs, monkeypatch):
-    browse(owner).post(f"{page}preview/")
+    browse(owner).post(f"{page}names/")
     monkeypatch.setattr(
         figures, "new_figure", lambda *args, **layout: run_jobs() or new_figure(*args, **layout)
     )
