@@ -16,6 +16,10 @@
         // Plotly keeps the decades equal by widening a range. A box of this shape leaves it little to widen.
         const decades = ({ range }) => range[1] - range[0];
         plot.style.setProperty("--shape", decades(layout.xaxis) / (decades(layout.yaxis) + 0.5));
+        // On a phone the legend takes two rows, and would run into the toolbar.
+        if (plot.clientWidth < 500) {
+          Object.assign(layout, { margin: { t: 28 }, legend: { y: 0, yref: "container", xref: "container" } });
+        }
       }
       if (plot.closest(".fills")) delete layout.height;
       await drawPlot(plot, { data, layout });

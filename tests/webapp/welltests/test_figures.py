@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import pytest
 from pytest import approx
 
-from ml.welltest.analysis_result import Adjustments
+from ml.welltest.analysis_result import Adjustments, RateStep
 from tests.welltest_results import H, result
 from webapp.welltests.figures.history import history
 from webapp.welltests.figures.loglog import loglog
@@ -71,6 +71,12 @@ def test_the_history_shows_the_rates_and_is_not_flattened_by_the_trip_out():
     assert rate.x == approx((0, 10, 20)) and rate.y == approx((1000, 0, 0))
     assert named(drawn(history, "metric"), "Rate")[0].y[0] == approx(158.987, rel=1e-5)
     assert 2000 < figure.layout.yaxis.range[0] < 2800 and figure.layout.yaxis.range[1] > 3000
+
+
+def test_months_of_flow_before_the_gauge_do_not_squeeze_the_history():
+    assert drawn(history).layout.xaxis.range == (0, 21)
+    first, last = drawn(history, rates=(RateStep(-2000 * H, 1), RateStep(10 * H, 0))).layout.xaxis.range
+    assert -10 < first < 0 and last == 21
 
 
 def test_an_excluded_stretch_is_shaded_on_each_plots_own_clock():

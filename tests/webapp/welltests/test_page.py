@@ -39,7 +39,7 @@ def test_every_shape_of_result_has_a_page(tested, owner, browse):
         "too few readings to fit": result(verdict="too-short", candidates=(), rates=()),
         "do not quote these": result(verdict="no-match"),
         "only if the first model": result(verdict="ambiguous"),
-        "Pseudo-pressure change": result(gas=True, pseudo_pressure=True),
+        "Pseudo-pressure (psi)": result(gas=True, pseudo_pressure=True),
         "(Mscf/d)": result(gas=True),
         "Pressure change (psi)": result(pressure_is_absolute=False),
         "file's unit": result(pressure_in_pa=False),

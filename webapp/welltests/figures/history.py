@@ -40,7 +40,7 @@ def history(result: Result, scales: Scales) -> go.Figure:
     return parts.figure(
         traces,
         300 + 70 * len(strips),
-        xaxis=parts.axis(HOURS, anchor="y2" if result.rates else "y3" if fits else "y"),
+        xaxis=parts.axis(HOURS, range=_span(result), anchor="y2" if result.rates else "y3" if fits else "y"),
         yaxis=_pressure_axis(scales.pressure, result.pressure_is_absolute, len(strips) * (STRIP + GAP))
         | {"range": _downhole(result, scales)},
         shapes=[
@@ -62,6 +62,13 @@ def _readings(result: Result, scales: Scales) -> tuple[Floats, Floats]:
     """The record's outline, and the closer readings that follow each change of rate."""
     time, rows = np.unique(result.record.time + result.measured.time, return_index=True)
     return time / HOUR, scales.pressures(result.record.pressure + result.measured.pressure)[rows]
+
+
+def _span(result: Result) -> list[float]:
+    """The record, and only the last of the flow before it: months of that would squeeze the test away."""
+    first, last = min(result.record.time[0], result.period.start), result.record.time[-1]
+    flowing = result.rates[0].start if result.rates else first
+    return [max(min(flowing, first), first - (last - first) / 4) / HOUR, last / HOUR]
 
 
 def _downhole(result: Result, scales: Scales) -> list[float]:

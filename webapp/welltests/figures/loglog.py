@@ -36,8 +36,8 @@ def loglog(result: Result, scales: Scales) -> go.Figure:
             )
     traces += [_guide(regime, scales) for regime in result.regimes]
 
-    quantity = "Pseudo-pressure" if result.pseudo_pressure else "Pressure"
-    title = f"{quantity} change and derivative ({scales.pressure.name})"
+    quantity = "Pseudo-pressure Δp" if result.pseudo_pressure else "Δp"
+    title = f"{quantity} and derivative ({scales.pressure.name})"
     layout = {
         "xaxis": parts.log_axis(parts.ELAPSED, range=_decades(elapsed, MARGIN / 2)),
         "yaxis": parts.log_axis(
@@ -50,7 +50,7 @@ def loglog(result: Result, scales: Scales) -> go.Figure:
         layout["yaxis2"] = _strip(float(values.min()))
     return parts.figure(
         traces,
-        300,  # at least: the page gives it the shape of its decades
+        400,  # at least: the page gives it the shape of its decades
         annotations=[_label(regime, scales) for regime in result.regimes],
         shapes=_excluded(result),
         **layout,
@@ -86,7 +86,7 @@ def _attention(elapsed: Floats, derivative: Floats, zero: float, attention: Floa
     centre = weights @ np.log10(derivative[above]) / weights.sum(axis=1)
     along = (decades - decades[0]) / np.ptp(decades)
     stops = [
-        [float(at), f"rgba(240,180,20,{0.55 * weight:.3f})"]
+        [float(at), f"rgba(240,180,20,{0.5 * weight:.3f})"]
         for at, weight in zip(along, attention, strict=True)
     ]
     outline = np.r_[elapsed, elapsed[::-1]], 10 ** np.r_[centre + RIBBON, centre[::-1] - RIBBON]
