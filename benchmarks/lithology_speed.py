@@ -18,7 +18,6 @@ from ml.lithology.classification import classify
 from ml.lithology.demo import CONNECTION, demo_well, wav
 from ml.lithology.explanation import explain
 from ml.lithology.model import Model, load
-from ml.lithology.overview import overview
 from ml.lithology.windows import read_windows
 
 RATE = 20_000
@@ -71,7 +70,6 @@ def main() -> None:
         lambda: model.probabilities(read_windows(well.log, model.preprocessing, 0, 1).images.pixels),
     )
     report("Grad-CAM of a window, every class", lambda: explain(well.log, model, 0))
-    report("Overview, a second of log", lambda: overview(well.log), len(same))
 
 
 if __name__ == "__main__":

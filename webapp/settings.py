@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "webapp.live",
     "webapp.welltests",
     "webapp.labels",
+    "webapp.vibration",
     "webapp.lithology",
 ]
 MIDDLEWARE = [

@@ -29,5 +29,6 @@ urlpatterns = [
     path("", include("webapp.training.urls")),
     path("", include("webapp.welltests.urls")),
     path("logs/", include("webapp.lithology.urls")),
+    path("logs/", include("webapp.vibration.urls")),
     path("", include("webapp.labels.urls")),
 ]

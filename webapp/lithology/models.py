@@ -6,16 +6,6 @@ from webapp.training.models import ModelVersion
 from webapp.uploads.models import Revision
 
 
-class StoredOverview(models.Model):
-    """The plots of a reading. Revisions that read a file alike share one, and it is reached through them."""
-
-    reading_key = models.CharField(max_length=64, unique=True)
-    content = models.BinaryField(help_text="An ml.lithology.overview.Overview.")
-
-    def __str__(self) -> str:
-        return f"Overview of {self.reading_key}"
-
-
 class Preview(models.Model):
     """A user's request for rock names from a model that knows only simulated rock."""
 

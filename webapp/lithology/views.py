@@ -7,20 +7,22 @@ from django.views.decorators.http import require_POST
 from ml.formats.reading import Vibration
 from ml.lithology.column import on_bottom
 from ml.lithology.heatmaps import Heatmaps
-from ml.lithology.overview import Overview
 from ml.lithology.preprocessing import hertz
 from ml.lithology.sensor import sample_rate
 from ml.lithology.track import TRACK, Track
+from ml.vibration.stretch import Stretch
 from webapp.http import SignedInRequest
 from webapp.labels.ties import working_tie
 from webapp.lithology import figures, services
 from webapp.lithology.forms import WindowForm
-from webapp.lithology.models import StoredOverview
 from webapp.lithology.palette import fills
 from webapp.predictions.models import Prediction
 from webapp.training.models import Task
 from webapp.training.services import project_model, shipped_model
 from webapp.uploads.models import Revision, Upload
+from webapp.vibration.figures import stft, waveform
+from webapp.vibration.services import survey_of
+from webapp.vibration.tables import fault_notes
 from webapp.wells.models import Role
 
 BEDS_LISTED = 500
@@ -31,11 +33,8 @@ def log(request: SignedInRequest, pk: int) -> HttpResponse:
     revision = services.plotted(upload, request.GET.get("revision", ""))
     if revision is None:
         return redirect(upload)
-    signal = services.log_of(revision)
-    overview = Overview.from_bytes(
-        bytes(StoredOverview.objects.get(reading_key=revision.reading_key).content)
-    )
-    duration_s = signal.samples / sample_rate(signal)
+    survey = survey_of(revision)
+    signal, duration_s, whole = survey.log, survey.duration_s, Stretch.of(survey)
     # In this order, so that a preview that ends meanwhile shows as running or as done, never as neither.
     offered = offer(request, revision, signal)
     prediction = services.shown_prediction(revision)
@@ -45,9 +44,9 @@ def log(request: SignedInRequest, pk: int) -> HttpResponse:
         "signal": signal,
         "duration_s": duration_s,
         "rate": hertz(sample_rate(signal)),
-        "notes": overview.notes,
-        "waveform": figures.waveform(overview, duration_s, signal.unit),
-        "spectrograms": figures.spectrograms(overview, duration_s),
+        "notes": fault_notes(survey),
+        "waveform": waveform(whole),
+        "spectrograms": stft(whole, range(len(signal.axes))),
         **offered,
         **(_lithology(prediction, duration_s) if prediction else {}),
     }

@@ -8,16 +8,15 @@ from ml.formats.reading import Reading, Vibration
 from ml.lithology.classification import classify
 from ml.lithology.explanation import explain
 from ml.lithology.model import load
-from ml.lithology.overview import overview
 from ml.lithology.track import TRACK
 from ml.types import Progress, part_of
 from webapp.jobs.models import Job
-from webapp.lithology.models import StoredOverview
 from webapp.lithology.services import is_named_by, log_of, refusal, standing_prediction
 from webapp.predictions.models import Prediction
 from webapp.training.models import ModelVersion, Task
 from webapp.training.services import project_model
 from webapp.uploads.models import Revision
+from webapp.vibration.services import make_survey
 from worker.runner import Attempt
 
 loaded_model = lru_cache(maxsize=8)(load)  # a model file is named after its content
@@ -29,10 +28,7 @@ def analyse_log(revision: Revision, reading: Reading, progress: Progress) -> lis
     assert isinstance(log, Vibration)
     version = project_model(revision.upload.well.project)
     names_rock = version is not None and not refusal(log, version)
-    if not StoredOverview.objects.filter(reading_key=revision.reading_key).exists():
-        # It follows from the reading alone, so a worker that has lost its claim may write it too.
-        content = overview(log, part_of(progress, 0, 0.5 if names_rock else 1)).to_bytes()
-        StoredOverview.objects.get_or_create(reading_key=revision.reading_key, defaults={"content": content})
+    make_survey(revision, part_of(progress, 0, 0.5 if names_rock else 1))
     if version is None or not names_rock:
         return []
     return [_predict(revision, version, revision.job, part_of(progress, 0.5, 1))]

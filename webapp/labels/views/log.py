@@ -19,8 +19,9 @@ from ml.lithology import export
 from ml.lithology.column import THINNEST_BEDS, beds
 from ml.lithology.depth import DepthTie
 from ml.lithology.export import DepthLog
-from ml.lithology.overview import Overview
 from ml.lithology.track import TRACK, Track
+from ml.vibration.spectra import decibels
+from ml.vibration.stretch import Stretch
 from webapp.display import shown_unit, system_of
 from webapp.http import SignedInRequest
 from webapp.labels import services, ties
@@ -29,12 +30,12 @@ from webapp.labels.figures import Spectrum, depth_figure
 from webapp.labels.forms import DrillingTieForm, LabelForm, TypedTieForm
 from webapp.labels.models import Tie
 from webapp.labels.stretches import labels_of
-from webapp.lithology.models import StoredOverview
 from webapp.lithology.palette import Fill, fills
 from webapp.lithology.services import log_of, plotted, shown_prediction
 from webapp.lithology.views import offer
 from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision, Upload
+from webapp.vibration.services import survey_of
 from webapp.wells.models import Role
 
 LISTED = 500
@@ -134,7 +135,7 @@ def _suggested(request: SignedInRequest, tie: DepthTie | None) -> tuple[float, f
     if tie:
         start, end = (float(depth[0]) for depth in tie.depths(np.array([start]), np.array([end])))
     if end <= start:
-        messages.info(request, "No new hole was made in that stretch, so there is no rock to label.")
+        messages.info(request, "The depths show no new hole in that stretch, so there is nothing to label.")
         return None
     return start, end
 
@@ -167,10 +168,10 @@ def _named(revision: Revision) -> tuple[Prediction, Track] | None:
 
 
 def _spectrum(revision: Revision) -> Spectrum:
-    overview = Overview.from_bytes(
-        bytes(StoredOverview.objects.get(reading_key=revision.reading_key).content)
-    )
-    return Spectrum(overview.time_s, overview.frequency_hz, overview.power_db)
+    whole = Stretch.of(survey_of(revision))
+    images = [whole.stft(axis) for axis in range(len(whole.survey.log.axes))]
+    power_db = decibels(np.stack([image.power for image in images]))
+    return Spectrum(images[0].time_s, images[0].frequency_hz, power_db)
 
 
 def _tie_facts(tie: DepthTie, log: DepthLog, duration_s: float) -> dict[str, float]:

@@ -16,19 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="StoredOverview",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reading_key", models.CharField(max_length=64, unique=True)),
-                ("content", models.BinaryField(help_text="An ml.lithology.overview.Overview.")),
-            ],
-        ),
-        migrations.CreateModel(
             name="Explanation",
             fields=[
                 (
