@@ -18,7 +18,7 @@ GUIDE = {"color": GREY, "width": 1.25, "dash": "dash"}
 TOP = 48  # px, for the toolbar above the legend
 ELAPSED = "Elapsed time (h)"
 ABOUT_ZERO = {"zeroline": True, "zerolinecolor": GREY, "rangemode": "tozero"}
-SILENT = {"hoverinfo": "skip", "hovertemplate": None}
+SILENT: Part = {"hoverinfo": "skip", "hovertemplate": None}
 
 
 def figure(traces: list[Part], height: int, **layout: Any) -> go.Figure:

@@ -20,8 +20,8 @@ def semilog(result: Result, scales: Scales) -> go.Figure:
     if line := plot.line:
         ends = np.array(line.time) / per_unit, scales.pressures(line.pressure)
         traces.append(parts.line("Straight line", *ends, {**parts.GUIDE, "color": VERMILION}))
-        window = np.interp([line.start, line.end], result.interpretation.curve.elapsed, time)
-        shapes.append(parts.band("window", *window.tolist(), parts.FAINT))
+        first, last = np.interp([line.start, line.end], result.interpretation.curve.elapsed, time).tolist()
+        shapes.append(parts.band("window", first, last, parts.FAINT))
     quantity = "Pseudo-pressure" if result.pseudo_pressure else "Pressure"
     return parts.figure(
         traces,
