@@ -18,6 +18,7 @@ from ml.lithology.classification import classify
 from ml.lithology.demo import CONNECTION, demo_well, wav
 from ml.lithology.explanation import explain
 from ml.lithology.model import Model, load
+from ml.lithology.network import PaperCNN
 from ml.lithology.windows import read_windows
 
 RATE = 20_000
@@ -29,7 +30,8 @@ def ours(path: Path, model: Model) -> list[int]:
         return [int(np.argmax(window.probabilities)) for window in classify(reading.data, model).windows]
 
 
-def peer(path: Path, model: Model) -> list[int]:
+def peer(path: Path, network: PaperCNN) -> list[int]:
+    """The paper's pipeline. Its network takes as long with any weights, so these are not trained."""
     sections = signal.butter(2, 200, "highpass", fs=RATE, output="sos")  # fourth order, there and back
     labels = []
     for block in soundfile.blocks(path, RATE):
@@ -38,7 +40,7 @@ def peer(path: Path, model: Model) -> list[int]:
         amplitude = np.abs(spectra[:, 1:157, :156])
         image = np.log(amplitude + 1e-3 * amplitude.mean(axis=(1, 2), keepdims=True))
         with torch.inference_mode():
-            labels.append(int(model.network(torch.from_numpy(image - image.mean()).float()[None]).argmax()))
+            labels.append(int(network(torch.from_numpy(image - image.mean()).float()[None]).argmax()))
     return labels
 
 
@@ -60,14 +62,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "log.wav")
         path.write_bytes(wav(well.samples))
-        same = np.equal(ours(path, model), peer(path, model))
-        print(f"The networks' labels agree in {same.sum()} of {len(same)} windows")
-        ours_ms = report("Wellread, file to label, a window", lambda: ours(path, model), len(same))
-        peer_ms = report("SciPy, file to label, a window", lambda: peer(path, model), len(same))
+        count, network = len(ours(path, model)), PaperCNN(3).eval()
+        ours_ms = report("Wellread, file to label, a window", lambda: ours(path, model), count)
+        peer_ms = report("SciPy, file to label, a window", lambda: peer(path, network), count)
     print(f"Wellread is {peer_ms / ours_ms:.1f} times as fast")
     report(
         "One window alone, with its transform",
-        lambda: model.probabilities(read_windows(well.log, model.preprocessing, 0, 1).images.pixels),
+        lambda: model.probabilities(read_windows(well.log, model.preprocessing, 0, 1).images, None),
     )
     report("Grad-CAM of a window, every class", lambda: explain(well.log, model, 0))
 

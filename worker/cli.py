@@ -11,6 +11,7 @@ COMMANDS = {
     "test": "Run the tests",
     "inspect": "Say how each file is read",
     "interpret": "Interpret the well tests in each gauge file",
+    "train": "Train a lithology model on labelled recordings",
     "classify": "Name the rock in each window of each vibration log",
     "reproduce": "Rerun a paper's experiment",
     "rebuild": "Train a shipped model again from its simulator",

@@ -1,42 +1,56 @@
 """The paper's augmentation: crops and level jitter. No flips, as time and frequency each have a direction."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 
-from ml.lithology.model import channels_last
-from ml.lithology.preprocessing import CHANNELS, SIZE
-from ml.lithology.spectrogram import DB_PER_UNIT, mixing
+from ml.lithology.model import with_level
+from ml.lithology.preprocessing import CHANNELS
+from ml.lithology.spectrogram import DB_PER_UNIT
 
-LONGEST_CROP = (8, 20)  # rows and columns
-LEVEL_JITTER_DB = 1.0
-AXIS_JITTER_DB = 0.5
-CONTRAST_JITTER = 0.04
+KEPT_TIME = 7 / 8
+STRETCH = 0.03  # of the frequency axis, either way
+LEVEL_JITTER_DB = 2.0
+AXIS_JITTER_DB = 0.3
+BAND_JITTER_DB = 6.0  # for one group
+BANDS = 5
+LEVEL_DROPOUT = 0.15  # so that the network can also read a log whose gain is not known
 
 
-def augment(images: Tensor) -> Tensor:
-    return jitter_level(crop(channels_last(images)))
+@dataclass(frozen=True)
+class Augmentation:
+    """Turns a batch of images, which hold their relative level, into the network's inputs."""
+
+    groups: int
+    has_level: bool
+
+    def __call__(self, images: Tensor) -> Tensor:
+        level = images[:, :CHANNELS].mean(dim=(1, 2, 3))
+        images = crop(images)
+        # A few groups cannot show how a new mounting will colour the spectrum, so that is drawn instead.
+        colour = band_jitter(images, BAND_JITTER_DB / max(self.groups, 2) ** 0.5)
+        images[:, :CHANNELS] += colour - level.view(-1, 1, 1, 1)
+        level += torch.randn_like(level) * LEVEL_JITTER_DB / DB_PER_UNIT
+        level[torch.rand_like(level) < (LEVEL_DROPOUT if self.has_level else 1)] = torch.nan
+        return with_level(images, level)
 
 
 def crop(images: Tensor) -> Tensor:
-    """Cut some time from either end and some of the highest frequencies, and stretch what is left."""
-    rows, columns = (SIZE - int(torch.randint(most + 1, ())) for most in LONGEST_CROP)
-    first = int(torch.randint(SIZE - columns + 1, ()))
-    # Blending neighbours would smooth the speckle that an image has when it is classified.
-    part = images[:, :, :rows, first : first + columns]
-    return nn.functional.interpolate(part, (SIZE, SIZE), mode="nearest-exact")
+    """Cut some time from the ends, and stretch the frequencies a little."""
+    rows, columns = images.shape[2:]
+    kept = round(columns * KEPT_TIME)
+    first = int(torch.randint(columns - kept + 1, ()))
+    # The nearest row, as blending neighbours would smooth the speckle that a real image has.
+    chosen = torch.arange(rows) * torch.empty(()).uniform_(1 - STRETCH, 1 + STRETCH)
+    return images[:, :, chosen.round().long().clamp_max(rows - 1), first : first + kept]
 
 
-def jitter_level(images: Tensor) -> Tensor:
-    def draw(channels: int) -> Tensor:
-        return torch.randn(len(images), channels, 1, 1, device=images.device)
-
-    shift_db = LEVEL_JITTER_DB * draw(1) + AXIS_JITTER_DB * draw(CHANNELS)
-    return images * (1 + CONTRAST_JITTER * draw(1)) + shift_db / DB_PER_UNIT
-
-
-def keep_axes(images: Tensor, counts: Tensor) -> Tensor:
-    """The images that logs would give if each had only so many of its axes, chosen at random."""
-    live = torch.rand(len(images), CHANNELS).argsort(dim=1) < counts[:, None]
-    weights = torch.from_numpy(mixing(live.numpy())).to(images)
-    mixed = (weights @ images.flatten(2)).view(images.shape)
-    return mixed - mixed.mean(dim=(1, 2, 3), keepdim=True)
+def band_jitter(images: Tensor, spread_db: float) -> Tensor:
+    """A smooth gain over frequency for each axis: slight for most images, and strong for a few."""
+    count, device = len(images), images.device
+    strength = 3 * spread_db * torch.rand(count, 1, 1, device=device) ** 2
+    knots = strength * torch.randn(count, CHANNELS, BANDS, device=device)
+    knots += AXIS_JITTER_DB * torch.randn(count, CHANNELS, 1, device=device)
+    gain_db = nn.functional.interpolate(knots, images.shape[2], mode="linear", align_corners=True)
+    return gain_db[..., None] / DB_PER_UNIT

@@ -6,23 +6,24 @@ loud, and either swells with each turn and bounce of the bit or rings the tool a
 
 import numpy as np
 
-from ml.lithology.preprocessing import SIZE
+from ml.lithology.preprocessing import CHANNELS
 from ml.lithology.sensor import Flags
-from ml.lithology.spectrogram import DB_PER_UNIT
+from ml.lithology.spectrogram import DB_PER_UNIT, Images
 from ml.types import Floats
 
-SWELL_DB = 0.65  # steady noise gives up to 0.5 dB by chance
+SWELL_DB = 0.55  # steady noise gives up to 0.4 dB by chance
 RING_DB = 6.0  # of any upper frequency over the lower band; white noise gives up to 2 dB by chance
 QUIET_DB = 18.0  # under the log's usual drilling: more than lies between the hardest rock and the softest
-LOWER, UPPER = slice(4, SIZE // 2), slice(SIZE // 2, SIZE)
-COLUMNS = 6  # averaged, to calm the noise and keep a swell of 1 to 10 Hz
 
 
-def is_hiss(pixels: Floats) -> Flags:
-    """Which images neither swell nor ring."""
-    level = pixels[:, :, LOWER].mean(axis=2)
-    swell = level.reshape(*level.shape[:2], -1, COLUMNS).mean(axis=3).std(axis=2).mean(axis=1)
-    ring = pixels[:, :, UPPER].mean(axis=(1, 3)).max(axis=1) - level.mean(axis=(1, 2))
+def is_hiss(images: Images) -> Flags:
+    """Which compact images neither swell nor ring."""
+    pixels, hz = images.pixels[:, :CHANNELS], images.frequency_hz
+    upper = hz > hz[-1] / 2
+    widths = np.gradient(hz) * (~upper & (hz > hz[-1] / 32))
+    level = (widths / widths.sum()).astype(np.float32) @ pixels
+    swell = level.std(axis=2).mean(axis=1)
+    ring = pixels[:, :, upper].mean(axis=(1, 3)).max(axis=1) - level.mean(axis=(1, 2))
     return np.asarray((swell * DB_PER_UNIT < SWELL_DB) & (ring * DB_PER_UNIT < RING_DB))
 
 

@@ -10,13 +10,13 @@ from pydantic import TypeAdapter
 
 UNKNOWN = "unknown"
 SIMULATED_ONLY = "This model knows only simulated rock. On a real log its names are a preview, not evidence."
-Reason = Literal["missing data", "dead sensor", "off bottom"]
+Reason = Literal["missing data", "dead sensor", "off bottom", "unlike the training data"]
 
 
 @dataclass(frozen=True)
 class Window:
     label: str  # the final answer, after smoothing
-    probabilities: tuple[float, ...]  # the network's own, in the order of the track's classes
+    probabilities: tuple[float, ...]  # the network's own, calibrated, in the order of the track's classes
     reason: Reason | None = None  # why the label is UNKNOWN
 
 

@@ -9,7 +9,7 @@ from ml.errors import InputError
 from ml.formats.reading import Vibration
 from ml.lithology.preprocessing import Preprocessing
 from ml.lithology.sensor import SHORTEST_FLAT, Flags, has_gap, is_flat, sample_rate
-from ml.lithology.spectrogram import Images, images
+from ml.lithology.spectrogram import Images, Signals, compact_images, signals
 from ml.types import Floats
 
 SLICE_SAMPLES = 160_000  # small enough for a slice's frames to stay in the processor's cache
@@ -18,7 +18,8 @@ FLAT_PARTS = 20  # an axis is dead in a window if one of this many parts of it i
 
 @dataclass(frozen=True)
 class Windows:
-    images: Images
+    signals: Signals
+    images: Images  # the compact ones
     gap: Flags  # (windows, axes)
     flat: Flags  # (windows, axes)
 
@@ -51,17 +52,22 @@ def stream_windows(
 
 
 def read_windows(log: Vibration, settings: Preprocessing, first: int, stop: int) -> Windows:
-    """Windows [first, stop). Each depends on its own samples alone."""
+    """Windows [first, stop)."""
+    return windows_at(log, settings, np.arange(first, stop) * settings.window_s)
+
+
+def windows_at(log: Vibration, settings: Preprocessing, starts_s: Floats) -> Windows:
+    """Windows whose starts rise and lie close together. Each depends on its own samples alone."""
     rate = sample_rate(log)
-    span = rate * settings.window_s
-    length = int(span + 0.01)
-    starts = np.minimum(np.round(np.arange(first, stop) * span).astype(int), log.samples - length)
+    length = int(rate * settings.window_s + 0.01)
+    starts = np.minimum(np.round(starts_s * rate).astype(int), log.samples - length)
     piece = log.read(int(starts[0]), int(starts[-1]) + length)
     samples = np.stack([piece[:, start : start + length] for start in starts - starts[0]])
     gap = has_gap(samples)
     samples[gap] = 0
     flat = _flat_anywhere(samples) & ~gap
-    return Windows(images(samples, ~(gap | flat), rate, settings), gap, flat)
+    filtered = signals(samples, ~(gap | flat), rate, settings)
+    return Windows(filtered, compact_images(filtered, settings), gap, flat)
 
 
 def _flat_anywhere(samples: Floats) -> Flags:

@@ -6,15 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ml.formats.read import open_reading
 from rich.console import Console
 from rich.table import Table
 
-from ml.errors import InputError
 from ml.formats.inputs import inputs_beside
-from ml.formats.reading import Vibration
+from ml.formats.read import open_reading
 from ml.learning.card import shipped_path
 from ml.lithology.classification import classify
+from ml.lithology.labels import vibration_of
 from ml.lithology.model import Model, load
 from ml.lithology.track import SIMULATED_ONLY, Track
 from worker.commands.each_file import file_parser, for_each_file
@@ -33,12 +32,7 @@ def main(argv: list[str]) -> int:
 
 def _classify(path: Path, model: Model) -> Track:
     with open_reading(path, inputs_beside(path)) as reading:
-        if not isinstance(reading.data, Vibration):
-            raise InputError(
-                f"This file holds {reading.summary.kind} data, not vibration. Give a vibration log, "
-                "or run inspect to see how the file is read."
-            )
-        track = classify(reading.data, model)
+        track = classify(vibration_of(reading), model)
     caveat = (SIMULATED_ONLY,) if model.card.simulated else ()
     questions = (question.text for question in reading.summary.questions)
     return replace(track, notes=(*caveat, *questions, *track.notes))

@@ -100,8 +100,16 @@ def test_white_noise_gets_no_name(as_log, model):
 
 @pytest.mark.parametrize(
     ("count", "rate", "message"),
-    [(9000, 333, "333 Hz, too low.*19.5 kHz"), (9000, 20_000, "lasts 0.45 s"), (9000, None, "sample rate")],
+    [(9000, 333, "333 Hz, too low.*20 kHz"), (9000, 20_000, "lasts 0.45 s"), (9000, None, "sample rate")],
 )
 def test_a_log_that_cannot_serve_is_told_why(as_log, model, samples, count, rate, message):
     with pytest.raises(InputError, match=message):
         classify(as_log(samples[:, :count], rate), model)
+
+
+def test_a_siren_is_unlike_any_rock(as_log, model, samples):
+    time = np.arange(60_000) / 20_000
+    samples[:, :60_000] += (
+        50 * samples.std() * np.sin(2 * np.pi * (6000 * time + 80 * np.sin(2 * np.pi * 5 * time)))
+    )
+    assert reasons(classify(as_log(samples), model)) == ["unlike the training data"] * 3 + [None] * 5

@@ -10,7 +10,7 @@ def test_the_evidence_for_gravel_lies_where_the_gravel_is(as_log, model, samples
     half_and_half = as_log(samples[:, 10_000:])  # the gravel starts 3.5 s in
     maps = Heatmaps.from_bytes(explain(half_and_half, model, 3).to_bytes())
     gravel = maps.heat[maps.classes.index("fine gravel sandstone")]
-    assert maps.heat.shape == (3, 156, 156)
+    assert maps.heat.shape == (3, 64, 32)
     assert gravel.max() == pytest.approx(1)
     assert np.mean(gravel[:, maps.time_s > 3.5]) > 3 * np.mean(gravel[:, maps.time_s < 3.5])
 

@@ -5,7 +5,7 @@ from ml.lithology.preprocessing import Preprocessing
 
 
 def test_a_model_that_never_saw_one_axis_refuses_one():
-    with pytest.raises(InputError, match="has one axis, and the model was trained on 3 axes"):
+    with pytest.raises(InputError, match="on one axis, and the model was trained on 3 axes"):
         Preprocessing(1000).adaptations(1000, 1)
 
 

@@ -66,9 +66,9 @@ def test_a_model_that_is_not_one_is_named(run, log):
     assert status == 1 and "not a Wellread model" in result["error"]
 
 
-def test_a_real_one_channel_log_is_previewed_with_its_adaptation(run, shared_data):
+def test_a_real_one_channel_log_is_adapted_and_is_unlike_simulated_rock(run, shared_data):
     _, [result] = run(shared_data / "files" / "drilling_field_a.wav")
-    assert [window["label"] in ROCKS for window in result["windows"]] == [True] * 3
+    assert [window["reason"] for window in result["windows"]] == ["unlike the training data"] * 3
     assert "32 kHz" in result["notes"][1] and "one axis" in result["notes"][2]
 
 
