@@ -100,7 +100,7 @@ class DemoLog:
         rig, rng = draw_rig(_stream(self.number)), np.random.default_rng(self.number)
         rop, hole = self._progress()
         idle = rop == 0
-        bit = hole - LIFT * np.minimum(distance_transform_edt(idle) / (2 * ROWS_A_SECOND), 1)
+        bit = hole - LIFT * np.clip((distance_transform_edt(idle) - 1) / (2 * ROWS_A_SECOND), 0, 1)
         rpm = rig.rpm * (1 + 0.04 * _wander(len(rop), rng)) * np.where(idle, 0.6, 1)
         weight = rig.weight_on_bit_kn * (1 + 0.08 * _wander(len(rop), rng)) * ~idle
         rows = zip(np.arange(len(rop)) / ROWS_A_SECOND, hole, bit, rop, rpm, weight, strict=True)

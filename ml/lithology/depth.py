@@ -91,7 +91,7 @@ def clock_shift(log_origin: datetime, drilling_origin: datetime) -> float:
 
 def tie_to(drilling: Drilling, shift_s: float, duration_s: float) -> DepthTie:
     """Tie a log that starts `shift_s` after the drilling log's first row."""
-    whole = _new_hole(drilling)
+    whole = _new_hole(drilling, shift_s)
     first_s, last_s = (moment - shift_s for moment in whole.known_s)
     if last_s <= 0 or first_s >= duration_s:
         side = f"starts {_span(-last_s)} after the drilling log ends"
@@ -115,9 +115,12 @@ def tie_to(drilling: Drilling, shift_s: float, duration_s: float) -> DepthTie:
     return DepthTie(start_s, end_s, top, base, (first_s, last_s), curves, whole.unstated)
 
 
-def _new_hole(drilling: Drilling) -> DepthTie:
+def _new_hole(drilling: Drilling, since_s: float) -> DepthTie:
     """A step ends at each row that takes the hole deeper than it has been. Times are the drilling log's."""
     time, bit, hole = _depth_rows(drilling)
+    if hole is not None:  # one that was set back, as for a sidetrack, makes the depths before it void
+        first = np.flatnonzero((np.diff(hole) < -LIFTED) & (time[1:] <= since_s)).max(initial=-1) + 1
+        time, bit, hole = time[first:], bit[first:], hole[first:]
     deepest = np.maximum.accumulate(bit if hole is None else hole)
     rows = np.flatnonzero(np.diff(deepest) > 0) + 1
     if not len(rows):
@@ -130,8 +133,7 @@ def _new_hole(drilling: Drilling) -> DepthTie:
         if role in drilling.curves and (valued := np.isfinite(drilling.curves[role])).any()
     }
     kept = end_s - time[rows - 1] <= max(GAP_S, GAP_ROWS * float(np.median(np.diff(time))))
-    if hole is None:
-        kept &= ~_is_tripping(base - top, end_s - start_s, curves.get("rpm"))
+    kept &= ~_is_too_fast(base - top, end_s - start_s, curves.get("rpm") if hole is None else None)
     return DepthTie(
         start_s[kept],
         end_s[kept],
@@ -170,21 +172,23 @@ def _step_starts(time: Floats, bit: Floats, deepest: Floats, rows: Integers) -> 
     """A step takes all the time since the last, unless the bit was lifted or stood still in between."""
     last = np.r_[0, rows[:-1]]
     above = deepest - bit - np.median((deepest - bit)[rows])  # the two depths may have different datums
-    lifts = np.cumsum(above > LIFTED)
     usual_s = median_filter(time[rows] - time[last], NEIGHBOURS, mode="mirror")
     # A noisy depth sets a new record only once the bit has drilled through the noise.
     speed = median_filter(np.diff(deepest[np.r_[0, rows]]), NEIGHBOURS, mode="mirror") / usual_s
     noise = np.median(np.abs(np.diff(bit[above <= LIFTED], 2, prepend=bit[0], append=bit[-1])))
     paused = time[rows - 1] - time[last] > PAUSE * (usual_s + noise / speed)
-    broken = paused | (lifts[rows - 1] > lifts[last]) | (above[last] > LIFTED)
-    # Within the step's own row, the bit first has to get back down to the bottom.
-    lowered = np.maximum(above[rows - 1], 0)
-    share = lowered / (lowered + deepest[rows] - deepest[rows - 1])
-    return np.where(broken, time[rows - 1] + share * (time[rows] - time[rows - 1]), time[last])
+    lifted = np.maximum.accumulate(np.where(above > LIFTED, np.arange(len(time)), -1))[rows - 1]
+    # After its last lifted row, the bit first has to get back down to the bottom.
+    row = np.maximum(lifted, last)
+    lowered = np.where(lifted >= last, above[row], 0)
+    share = lowered / np.maximum(lowered + deepest[row + 1] - deepest[row], LIFTED)
+    returned = time[row] + share * (time[row + 1] - time[row])
+    resumed = np.maximum(returned, np.minimum(time[rows - 1], time[rows] - usual_s))
+    return np.where(paused | (lifted >= last), resumed, time[last])
 
 
-def _is_tripping(gain: Floats, seconds: Floats, rpm: Floats | None) -> Flags:
-    """With no hole depth to go by, running in shows as a descent far faster than the log's drilling."""
+def _is_too_fast(gain: Floats, seconds: Floats, rpm: Floats | None) -> Flags:
+    """Running into old hole, or a depth that was set anew, is a descent far faster than the drilling."""
     speed = gain / seconds
     slow = np.quantile(speed, 0.25, weights=seconds, method="inverted_cdf")
     return np.asarray((speed > FASTEST) & ((speed > 10 * slow) | (rpm is not None and rpm == 0)))

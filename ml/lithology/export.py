@@ -121,7 +121,8 @@ def _rows(log: DepthLog) -> _Rows:
     top, base = map(log.depth_unit.from_si, log.tie.extent)
     finest = min(float(np.median([cell.thickness for cell in log.cells])), COARSEST_STEP)
     step = _round_step(max(log.depth_unit.from_si(finest), (base - top) / MOST_ROWS, 1e-4))
-    depth = np.arange(math.ceil(top / step - 1e-6), math.floor(base / step + 1e-6) + 1) * step
+    first = math.ceil(top / step - 1e-6)
+    depth = np.arange(first, max(math.floor(base / step + 1e-6), first) + 1) * step
     metres, half = log.depth_unit.to_si(depth), log.depth_unit.to_si(step / 2)
     # The last row may lie on the base of the last cell, and belongs to it.
     inside = np.minimum(metres + 1e-7, log.tie.extent[1] - 1e-7)

@@ -1,7 +1,7 @@
 """Gathers what is known of a log by depth, for its page and its exports alike."""
 
 from ml.formats import units
-from ml.lithology.column import THINNEST_BEDS, cells, usual_thinnest
+from ml.lithology.column import CELLS_IN_A_BED, THINNEST_BEDS, cells, usual_thinnest
 from ml.lithology.depth import DepthTie
 from ml.lithology.export import DepthLog
 from ml.lithology.labelling import Span, intervals
@@ -14,6 +14,7 @@ from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision
 
 SECOND = units.unit("s", "time")
+MOST_TIME_CELLS = 5000  # a browser draws more only slowly
 # Its dimension, then its field and metric units.
 _PARAMETER_UNITS = {
     "rop": ("speed", "ft/h", "m/h"),
@@ -40,6 +41,8 @@ def depth_log(
     labels: list[Span] = intervals(marks_of(upload), tie) if tie else labelled_stretches(revision)
     duration_s = duration_of(log_of(revision))
     axis = tie or DepthTie.steady(0, duration_s, duration_s)
+    if named and len(named[1].windows) > MOST_TIME_CELLS and not tie:
+        thinnest = CELLS_IN_A_BED * duration_s / MOST_TIME_CELLS
     return DepthLog(
         well=upload.well.name,
         source=upload.name,

@@ -135,16 +135,17 @@ def _confidence(log: DepthLog) -> _Track:
         fillcolor="rgba(0, 114, 178, 0.18)",
         hovertemplate="%{x}%<extra></extra>",
     )
-    return _Track(_title("Confidence", "%"), 0.95, {"range": [0, 104], "tickvals": [25, 50, 75]}, [line])
+    return _Track(_title("Confidence", "%"), 0.95, {"range": [0, 104], "tickvals": [50]}, [line])
 
 
 def _spectrogram(log: DepthLog, spectrum: Spectrum) -> _Track:
-    """The mean of the axes, at the depths where its columns were recorded on bottom."""
+    """The mean of the axes on bottom, less each frequency's median, which leaves what changes with depth."""
     half_s = float(np.ptp(spectrum.time_s)) / max(len(spectrum.time_s) - 1, 1) / 2 or 1e-3
     start_s, end_s = spectrum.time_s - half_s, spectrum.time_s + half_s
     drilled = log.tie.on_bottom_s(start_s, end_s) > half_s
     top, base = log.tie.depths(start_s[drilled], end_s[drilled])
     power = np.ma.masked_invalid(spectrum.power_db[:, :, drilled].astype(np.float32)).mean(axis=0).T
+    power = power - np.ma.median(power, axis=0) if len(top) else power
     # An empty row goes into each break in the depths, or the row above would be stretched over it.
     breaks = np.flatnonzero(top[1:] - base[:-1] > base[:-1] - top[:-1]) + 1
     edges = np.r_[np.insert(top, breaks, base[breaks - 1]), base[-1:]]
@@ -158,7 +159,7 @@ def _spectrogram(log: DepthLog, spectrum: Spectrum) -> _Track:
         zmax=high,
         colorscale="Viridis",
         showscale=False,
-        hovertemplate=f"%{{x:.3g}} {unit}: %{{z:.0f}} dB<extra></extra>",
+        hovertemplate=f"%{{x:.3g}} {unit}: %{{z:+.1f}} dB from its median<extra></extra>",
     )
     return _Track(_title("Spectrogram", unit), 1.6, {"showgrid": False, "nticks": 6}, [image])
 

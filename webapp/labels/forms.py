@@ -40,7 +40,7 @@ class SpanForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        if self.cleaned_data["end"] <= self.cleaned_data["start"]:
+        if round(self.cleaned_data["end"] - self.cleaned_data["start"], 3) <= 0:
             self.add_error("end", f"This must be greater than {self.cleaned_data['start']:g}.")
         elif self.by_depth and self.cleaned_data["end"] > DEEPEST:
             self.add_error("end", "No well is that deep.")

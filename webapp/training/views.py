@@ -7,7 +7,9 @@ from django.views.decorators.http import require_POST
 
 from ml.errors import InputError
 from ml.learning.card import TASKS
-from ml.lithology.blocks import holds_out_wells, wells_by_class
+from ml.lithology.blocks import LabelledLog, holds_out_wells, wells_by_class
+from ml.lithology.preprocessing import hertz
+from ml.lithology.sensor import sample_rate
 from webapp.http import SignedInRequest
 from webapp.jobs.models import Job
 from webapp.labels.models import Label
@@ -69,6 +71,7 @@ def project_card(request: SignedInRequest, pk: int) -> HttpResponse:
         "most_s": max([*seconds.values(), 1]),
         "can_train": len(wells) > 1,
         "holds_out_wells": holds_out_wells(logs),
+        "slowest": _slowest(logs),
         "has_logs": bool(revisions),
         "unlabelled": [(r.upload, r.upload.well_id in by_depth) for r in revisions if r not in labelled][
             :LOGS_LISTED
@@ -103,3 +106,9 @@ def use(request: SignedInRequest, pk: int, version_pk: int) -> HttpResponse:
     lithology.use_model(request.user, project, version)
     messages.info(request, f"{version.name} now names the rock in this project's logs.")
     return redirect(project)
+
+
+def _slowest(logs: list[LabelledLog]) -> tuple[str, str] | None:
+    """The name and rate of a log that would hold the model to less than the others record."""
+    rates = sorted((sample_rate(each.log), each.name) for each in logs)
+    return (rates[0][1], hertz(rates[0][0])) if rates and rates[0][0] < 0.9 * rates[-1][0] else None

@@ -70,6 +70,22 @@ def test_a_coarsely_recorded_depth_is_still_unbroken_drilling():
     assert between(tie, 45, 315) == approx([100.15, 101.05])
 
 
+def test_a_coarse_depth_loses_no_hole_at_a_connection():
+    time = np.arange(701)
+    hole = 100 + np.interp(time, [0, 300, 400, 700], [0, 300, 300, 600]) // 30 * 0.3
+    tie = tie_to(drilling(time=time, bit_depth=hole - 2 * ((time > 300) & (time < 400))), 0, 700)
+    assert spells(tie) == approx(np.array([[0, 300], [400, 700]]))
+    assert np.sum(tie.base - tie.top) == approx(6)
+
+
+@pytest.mark.parametrize("before", [0, 3000], ids=["not yet set", "of the last hole"])
+def test_a_hole_depth_that_is_set_anew_is_not_drilling(before):
+    time = np.arange(101)
+    depth = np.where(time < 20, before, 500 + time / 100)
+    tie = tie_to(drilling(time=time, depth=depth, bit_depth=depth), 20 if before else 0, 100)
+    assert tie.extent == approx((500.2, 501))
+
+
 def test_a_noisy_depth_is_nearly_all_drilling():
     time = np.arange(2000)
     depth = 100 + time * 0.003 + np.random.default_rng(0).normal(0, 0.01, len(time))

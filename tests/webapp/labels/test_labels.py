@@ -73,7 +73,7 @@ def test_a_log_with_no_tie_is_labelled_by_time_and_a_label_can_be_removed(url, l
 def test_a_suggested_stretch_fills_the_form_by_depth(tied, url, engineer):
     initial = engineer.get(url, {"start_s": 40, "end_s": 70}).context["forms"]["label"].initial
     assert initial == {"unit": "m", "start": 1000.4, "end": 1000.6}
-    assert "No new hole was made" in engineer.get(url, {"start_s": 52, "end_s": 58}).text
+    assert "no new hole in that stretch" in engineer.get(url, {"start_s": 52, "end_s": 58}).text
     assert engineer.get(url, {"start_s": "nan", "end_s": "x", "thinnest": "?"}).status_code == 200
 
 
