@@ -57,3 +57,13 @@ class Confusion:
 
     def _macro(self, per_class: Floats) -> float:
         return float(per_class[self.support > 0].mean())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one network fared in a paper's experiment."""
+
+    network: str
+    weights: int
+    training_samples: int
+    confusion: Confusion

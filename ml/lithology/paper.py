@@ -1,11 +1,11 @@
 """The lithology paper's experiment on simulated wells, with our network beside its own."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ml.learning.metrics import Confusion
+from ml.learning.metrics import Outcome
 from ml.learning.model_file import count_weights
 from ml.lithology.dataset import collect
 from ml.lithology.examples import Example, NetworkName, Options
@@ -24,40 +24,30 @@ NETWORKS: tuple[NetworkName, ...] = ("paper-cnn", "wellread")
 STREAM, FRESH_STREAM = 4, 5
 
 
-@dataclass(frozen=True)
-class Outcome:
-    network: str
-    weights: int
-    training_samples: int
-    confusion: Confusion
-
-
 def reproduce(
     epochs: int = 30, fresh_wells: int = 200, seed: int = 0, progress: Progress = no_progress
 ) -> Iterator[Outcome]:
     """Train on 70% of the wells. The rest are too few for a steady score, so fresh wells give it."""
     rng = np.random.default_rng([seed, STREAM])
     beds = rng.permutation(np.repeat(list(ROCKS), np.array(WINDOWS) // BED_S))
-    examples = _wells(beds, BED_S, (seed, STREAM))
-    fresh = _wells(
-        rng.permutation(list(ROCKS) * (fresh_wells * BEDS_PER_WELL // len(ROCKS))), 1, (seed, FRESH_STREAM)
-    )
+    fresh_beds = rng.permutation(list(ROCKS) * (fresh_wells * BEDS_PER_WELL // len(ROCKS)))
+    examples, fresh = _wells(beds, BED_S, (seed, STREAM)), _wells(fresh_beds, 1, (seed, FRESH_STREAM))
     for number, name in enumerate(NETWORKS):
-        start, step = number / len(NETWORKS), 1 / len(NETWORKS) / 4
-        effort = replace(
-            EFFORTS[name], showings=epochs * sum(WINDOWS), most_epochs=epochs, batch_size=BATCH_SIZE
-        )
-        data = collect(examples, SETTINGS, name, 3 * max(WINDOWS), part_of(progress, start, start + step))
-        known = (split(data.places, SETTINGS.window_s, seed).parts == TRAINING) & data.places.scored
-        options = Options(name, seed=seed)
-        network = fit(
-            data, known, SETTINGS, options, effort, part_of(progress, start + step, start + 3 * step)
-        )
-        data = collect(
-            fresh, SETTINGS, name, 4 * len(fresh), part_of(progress, start + 3 * step, start + 4 * step)
-        )
-        scored = confusion(network, data, data.places.scored, SETTINGS)
-        yield Outcome(name, count_weights(network), int(known.sum()), scored)
+        own = part_of(progress, number / len(NETWORKS), (number + 1) / len(NETWORKS))
+        yield _experiment(examples, fresh, Options(name, seed=seed), epochs, own)
+
+
+def _experiment(
+    examples: list[Example], fresh: list[Example], options: Options, epochs: int, progress: Progress
+) -> Outcome:
+    name = options.network
+    effort = replace(EFFORTS[name], showings=epochs * sum(WINDOWS), most_epochs=epochs, batch_size=BATCH_SIZE)
+    data = collect(examples, SETTINGS, name, len(ROCKS) * max(WINDOWS), part_of(progress, 0, 0.2))
+    known = (split(data.places, SETTINGS.window_s, options.seed).parts == TRAINING) & data.places.scored
+    network = fit(data, known, SETTINGS, options, effort, part_of(progress, 0.2, 0.8))
+    data = collect(fresh, SETTINGS, name, len(fresh), part_of(progress, 0.8, 1))
+    scored = confusion(network, data, data.places.scored, SETTINGS)
+    return Outcome(name, count_weights(network), int(known.sum()), scored)
 
 
 def _wells(rocks: np.ndarray, bed_s: float, stream: tuple[int, int]) -> list[Example]:

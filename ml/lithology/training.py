@@ -1,5 +1,6 @@
 """A lithology model from labelled stretches of logs, with an honest score."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -150,12 +151,11 @@ def _suited(settings: Preprocessing, data: Dataset, units: set[str | None]) -> P
     level_db = data.descriptors.level_db
     idle = off_bottom(data.descriptors.hiss, level_db, np.ones(len(level_db), bool))
     labels = data.places.label
+    loudness = Loudness(next(iter(units)), math.floor(level_db.min()), math.ceil(level_db.max()))
     return replace(
         settings,
         axis_counts=tuple(np.unique(data.axes).tolist()),
-        loudness=Loudness(*units, *np.round([level_db.min(), level_db.max()]).tolist())
-        if len(units) == 1
-        else None,
+        loudness=loudness if len(units) == 1 else None,
         hiss_is_off_bottom=bool((np.bincount(labels, idle) / np.bincount(labels)).max() <= OFF_BOTTOM_SHARE),
     )
 

@@ -1,11 +1,10 @@
 """The well-test paper's experiment: its CNN against its FCNN, on its five classes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import torch
 
-from ml.learning.metrics import Confusion
+from ml.learning.metrics import Confusion, Outcome
 from ml.learning.model_file import count_weights
 from ml.learning.training import Epoch, Settings, predict, seeded, train
 from ml.types import Progress, no_progress
@@ -13,14 +12,6 @@ from ml.welltest.paper_curves import paper_curves
 from ml.welltest.paper_networks import CLASSES, paper_cnn, paper_fcnn
 
 NETWORKS = {"paper-cnn": paper_cnn, "paper-fcnn": paper_fcnn}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    network: str
-    weights: int
-    training_samples: int
-    confusion: Confusion
 
 
 def reproduce(

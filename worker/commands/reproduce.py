@@ -1,9 +1,10 @@
-"""`wellread reproduce welltest`: rerun the well-test paper's experiment."""
+"""`wellread reproduce`: rerun a paper's experiment."""
 
 import argparse
 import json
 
-from ml.welltest.paper import reproduce
+from ml.lithology import paper as lithology
+from ml.welltest import paper as welltest
 from worker.commands.progress_bar import progress_bar
 
 
@@ -15,15 +16,18 @@ def positive(text: str) -> int:
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser("wellread reproduce", description="Rerun a paper's experiment.")
-    parser.add_argument("paper", choices=["welltest"])
+    parser.add_argument("paper", choices=["welltest", "lithology"])
     parser.add_argument(
-        "--samples", type=positive, default=2500, help="training curves (default: %(default)s)"
+        "--samples", type=positive, default=2500, help="training curves, for welltest (default: %(default)s)"
     )
-    parser.add_argument("--epochs", type=positive, default=100)
+    parser.add_argument("--epochs", type=positive, help="default: 100 for welltest, 30 for lithology")
     parser.add_argument("--json", action="store_true", help="print one JSON object per network")
     arguments = parser.parse_args(argv)
     with progress_bar() as progress:
-        outcomes = list(reproduce(arguments.samples, arguments.epochs, progress=progress))
+        if arguments.paper == "welltest":
+            outcomes = list(welltest.reproduce(arguments.samples, arguments.epochs or 100, progress=progress))
+        else:
+            outcomes = list(lithology.reproduce(arguments.epochs or 30, progress=progress))
     for outcome in outcomes:
         confusion = outcome.confusion
         if arguments.json:
@@ -35,7 +39,7 @@ def main(argv: list[str]) -> int:
             print(json.dumps(sizes | scores))
         else:
             print(
-                f"{outcome.network}, {outcome.weights:,} weights: accuracy {confusion.accuracy:.1%} "
-                f"and Score {confusion.score:.2f} on simulated curves"
+                f"{outcome.network}, {outcome.weights:,} weights: accuracy {confusion.accuracy:.1%}, "
+                f"macro recall {confusion.macro_recall:.1%} and Score {confusion.score:.2f} on simulated data"
             )
     return 0
