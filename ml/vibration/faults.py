@@ -70,7 +70,7 @@ class FaultFinder:
         tops, bottoms = np.concatenate(self.extremes, axis=1).swapaxes(1, 2)
         return {
             ("clipped", axis): _runs(self._at_rail(axis, 1, top) | self._at_rail(axis, -1, bottom))
-            * [self.block, self.block, 0]
+            * np.array([self.block, self.block, 0])
             for axis, (top, bottom) in enumerate(zip(tops, bottoms, strict=True))
         }
 

@@ -45,7 +45,7 @@ class Pyramid:
             for rows in self.stream(level):
                 self.append(merge(rows, np.arange(0, len(rows), FAN)))
 
-    def stream(self, level: int = 0) -> Iterator[Records]:
+    def stream(self, level: int) -> Iterator[Records]:
         size = self.offsets[level + 1] - self.offsets[level]
         for first, last in pairwise([*range(0, size, ROWS_AT_ONCE), size]):
             yield self._read(level, first, last)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ml.formats.reading import Vibration
-from ml.types import Floats
+from ml.types import Floats, Integers
 from ml.vibration import spectra, wavelet
 from ml.vibration.blocks import LONGEST_FRAME, SHORTEST_FRAME, Layout, measure
 from ml.vibration.faults import Fault
@@ -103,7 +103,7 @@ class Stretch:
             # Frames that grow as the root of the length resolve time and frequency about equally on screen.
             frame = power_of_two(3 * np.sqrt(self.samples), 2 * SHORTEST_FRAME, LONGEST_FRAME)
             layout = Layout(-(-self.samples // columns), frame)
-            edges = np.arange(self.start, self.stop + layout.block, layout.block)
+            edges: Integers = np.arange(self.start, self.stop + layout.block, layout.block)
             rows, _ = measure(self._axis(axis), layout, self.start, len(edges) - 1)
         else:
             edges, rows = self.survey.pyramid.across(self.start, self.stop, columns // 2)

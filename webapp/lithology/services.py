@@ -37,7 +37,7 @@ def plotted(upload: Upload, number: str = "") -> Revision | None:
 
 def shown_prediction(revision: Revision) -> Prediction | None:
     """The newest, and a preview only if there is no other."""
-    return revision.predictions.order_by("is_preview", "-pk").first()
+    return revision.predictions.order_by("is_preview", "-pk").defer("result").first()
 
 
 def standing_prediction(revision: Revision) -> Prediction | None:

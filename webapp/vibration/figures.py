@@ -14,7 +14,7 @@ from webapp.plots import BLUE, GREEN, GREY, VERMILION, new_figure, plain, thinne
 from webapp.vibration.panels import along_log, colour_bar, panel, stack
 
 AXIS_COLOURS = (BLUE, VERMILION, GREEN)
-FAULT_COLOURS = {"dead": "138, 143, 152", "clipped": "230, 159, 0", "missing": "204, 121, 167"}
+FAULT_COLOURS = {"dead": "138, 143, 152", "clipped": "214, 57, 57", "missing": "142, 92, 217"}
 DASHES = ("solid", "dot", "dash", "dashdot")
 WIDEST_RANGE_DB = 70
 SPECTRUM_RANGE_DB = 100
@@ -28,7 +28,7 @@ def waveform(stretch: Stretch) -> go.Figure:
     log, wave = stretch.survey.log, stretch.waveform()
     figure = along_log(130 + 80 * len(log.axes), stretch.survey.duration_s, stretch.range_s)
     titles = [f"{axis} ({log.unit})" if log.unit else axis for axis in log.axes]
-    stack(figure, titles, fixedrange=True, nticks=4, **SI)
+    stack(figure, titles, fixedrange=True, nticks=5, **SI)
     traces = []
     for row, (low, high) in enumerate(zip(wave.low, wave.high, strict=True)):
         if wave.samples_in_bucket == 1:
@@ -119,8 +119,10 @@ def _shade_faults(figure: go.Figure, stretch: Stretch) -> go.Figure:
             paths[fault.kind] += f"M{start:.9f},{bottom:.4f}V{top:.4f}H{end:.9f}V{bottom:.4f}Z"
     for kind, path in paths.items():
         rgb = FAULT_COLOURS[kind]
-        look = {"fillcolor": f"rgba({rgb}, 0.25)", "line": {"color": f"rgb({rgb})", "width": 1}}
-        figure.add_shape(type="path", path=path, yref="paper", name=kind.title(), showlegend=True, **look)
+        look = {"fillcolor": f"rgba({rgb}, 0.2)", "line": {"color": f"rgb({rgb})", "width": 1}}
+        figure.add_shape(
+            type="path", path=path, yref="paper", layer="below", name=kind.title(), showlegend=True, **look
+        )
     figure.layout.showlegend = bool(paths)
     return figure
 

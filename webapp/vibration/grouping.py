@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Literal
 
-from ml.lithology.column import on_bottom
-from ml.lithology.track import TRACK
+from ml.lithology.labelling import Marked, Span, stretches
 from ml.vibration.comparison import Named
 from ml.vibration.survey import Survey
 from webapp.labels.stretches import labelled_stretches
@@ -15,6 +14,7 @@ from webapp.lithology.services import shown_prediction
 from webapp.plots import COLOURS
 from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision
+from webapp.vibration.beds import longest_beds
 
 
 @dataclass(frozen=True)
@@ -23,16 +23,17 @@ class Grouping:
     stretches: list[Named]
     colours: dict[str, str]
     prediction: Prediction | None = None
+    left_out: int = 0
 
 
 def grouping(revision: Revision, survey: Survey) -> Grouping:
-    if labelled := [Named(label, start, end) for start, end, label in labelled_stretches(revision)]:
+    if labelled := _named(labelled_stretches(revision)):
         return Grouping("labels", labelled, _rock_colours(labelled))
     if prediction := shown_prediction(revision):
-        track, tie = TRACK.validate_python(prediction.result), working_tie(revision)
-        beds = (on_bottom(track, tie) if tie else track).beds()
-        if named := [Named(bed.label, bed.start_s, bed.end_s) for bed in beds if not bed.reason]:
-            return Grouping("beds", named, _rock_colours(named), prediction)
+        beds, left_out = longest_beds(prediction)
+        marks = [Marked(Span(bed.start_s, bed.end_s, bed.name), by_depth=False) for bed in beds]
+        if named := _named(stretches(marks, working_tie(revision), survey.duration_s)):
+            return Grouping("beds", named, _rock_colours(named), prediction, left_out)
     zones = [Named(character_name(zone.character), zone.start_s, zone.end_s) for zone in survey.zones]
     colours = {character_name(zone.character): character_colour(zone.character) for zone in survey.zones}
     return Grouping("zones", zones, colours)
@@ -47,5 +48,9 @@ def character_colour(character: int) -> str:
     return COLOURS[(character + 3) % len(COLOURS)]  # the first three are the axes'
 
 
-def _rock_colours(stretches: list[Named]) -> dict[str, str]:
-    return {name: fill.colour for name, fill in fills(part.name for part in stretches).items()}
+def _named(spans: list[Span]) -> list[Named]:
+    return [Named(label, start, end) for start, end, label in spans]
+
+
+def _rock_colours(named: list[Named]) -> dict[str, str]:
+    return {name: fill.colour for name, fill in fills(part.name for part in named).items()}

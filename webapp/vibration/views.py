@@ -81,7 +81,7 @@ def _spectrum(form: ViewForm, revision: Revision) -> Part:
     resolution = significant(spectrum.edges_hz[1] - spectrum.edges_hz[0], 2)
     return {
         "spectrum": figures.spectrum(stretch, spectrum, form.is_log),
-        "resolution": f"{resolution} Hz {'bins' if stretch.is_close else 'bands, wider at high frequency'}",
+        "resolution": f"{resolution} Hz {'bins' if stretch.is_close else 'bands and wider'}",
     }
 
 
@@ -105,7 +105,11 @@ def _rocks(form: ViewForm, revision: Revision) -> Part:
         rows = tables.indicator_rows([(rock.indicators, axis) for rock in rocks])
         labels = [f"{rock.name} ({significant(rock.duration_s)} s)" for rock in rocks]
         table.append((name, zip(labels, [groups.colours[rock.name] for rock in rocks], rows, strict=True)))
-    context = {"headings": tables.HEADINGS, "groups": table, "left_out": comparison.left_out}
+    context = {
+        "headings": tables.HEADINGS,
+        "groups": table,
+        "left_out": comparison.left_out + groups.left_out,
+    }
     found: Part = {"rock-indicators": render_to_string("vibration/indicators.html", context)}
     if rocks:
         found["rock-spectra"] = figures.rock_spectra(rocks, groups.colours, form.chosen_axis, form.is_log)

@@ -16,6 +16,7 @@ from webapp.predictions.models import Prediction
 from webapp.training.models import ModelVersion, Task
 from webapp.training.services import project_model
 from webapp.uploads.models import Revision
+from webapp.vibration.beds import keep_beds
 from webapp.vibration.services import make_survey
 from worker.runner import Attempt
 
@@ -70,7 +71,7 @@ def _predict(revision: Revision, version: ModelVersion, job: Job, progress: Prog
     log = log_of(revision)
     track = classify(log, loaded_model(version.path), progress)
     finding = ", ".join(f"{label} {share:.0%}" for label, share in track.shares().items())
-    return Prediction(
+    prediction = Prediction(
         revision=revision,
         model_version=version,
         task=Task.LITHOLOGY,
@@ -80,3 +81,5 @@ def _predict(revision: Revision, version: ModelVersion, job: Job, progress: Prog
         result=TRACK.dump_python(track, mode="json"),
         created_by=job.created_by,
     )
+    keep_beds(prediction, track)
+    return prediction

@@ -30,11 +30,12 @@ def test_a_sine_has_its_closed_form_indicators_whatever_its_offset(humming, rang
 
 
 def test_wide_indicators_follow_the_samples_when_the_offset_drifts(surveyed, noise):
-    samples = noise(600_000) ** 3 + np.linspace(0, 6, 600_000)
+    samples = noise(600_000) + np.linspace(0, 6, 600_000)
     found = Stretch.of(surveyed(samples), 1.0005, 299).indicators()
     distance = np.abs(samples[2001:598_000] - samples[2001:598_000].mean())
     assert [found.rms[0], found.peak[0]] == pytest.approx([np.mean(distance**2) ** 0.5, distance.max()], 1e-5)
-    assert found.root_amplitude[0] == pytest.approx(np.sqrt(distance).mean() ** 2, rel=0.25)
+    assert found.root_amplitude[0] == pytest.approx(np.sqrt(distance).mean() ** 2, rel=0.005)
+    assert found.pulse_indicator[0] == pytest.approx(distance.max() / distance.mean(), rel=0.005)
     assert not found.is_exact
 
 
@@ -93,7 +94,7 @@ def test_any_log_gives_the_same_survey_however_it_is_sliced(surveyed, noise, cou
     samples[0, count // 3 : count // 2], samples[1, count // 4 : count // 3] = 7, np.nan
     sliced, whole = (surveyed(samples, rate, slice_samples=n) for n in (cut, 10**6))
     assert (sliced.faults, len(sliced.zones)) == (whole.faults, len(whole.zones))
-    one, other = (np.vstack(list(survey.pyramid.stream())) for survey in (sliced, whole))
+    one, other = (np.vstack(list(survey.pyramid.stream(0))) for survey in (sliced, whole))
     np.testing.assert_array_equal(one["tally"]["count"], other["tally"]["count"])
     np.testing.assert_allclose(one["tally"]["moments"], other["tally"]["moments"], rtol=1e-4, atol=1e-9)
     np.testing.assert_allclose(one["density"], other["density"], rtol=1e-2, atol=1e-4 / rate)

@@ -1,10 +1,10 @@
 import pytest
 
 from webapp.jobs.services import cancel
-from webapp.lithology import figures
 from webapp.lithology.models import Preview
 from webapp.plots import new_figure
 from webapp.predictions.models import Prediction, history
+from webapp.vibration import panels
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_viewers_and_outsiders_cannot_ask(page, teammate, outsider, browse):
 def test_a_preview_that_ends_while_the_page_is_built_is_not_lost(page, owner, browse, run_jobs, monkeypatch):
     browse(owner).post(f"{page}names/")
     monkeypatch.setattr(
-        figures, "new_figure", lambda *args, **layout: run_jobs() or new_figure(*args, **layout)
+        panels, "new_figure", lambda *args, **layout: run_jobs() or new_figure(*args, **layout)
     )
     shown = browse(owner).get(page).text
     assert Prediction.objects.exists()
