@@ -1,4 +1,4 @@
-"""What an engineer may do to a flow period. Each holds the well's lock, as a new revision does."""
+"""What an engineer may do to a flow period. Each holds the project's lock, as a new revision does."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ from webapp.jobs.services import submit
 from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision, Upload
 from webapp.uploads.services import Written, revise
-from webapp.wells.models import Role, Well
+from webapp.wells.models import Role
 from webapp.welltests.models import Marking, Refit
 from webapp.welltests.records import ADJUSTMENTS, PERIOD
 
@@ -86,4 +86,5 @@ def _hold_inputs(revision: Revision) -> None:
 
 
 def _hold(upload: Upload) -> Upload:
-    return Well.objects.select_for_update().get(pk=upload.well_id).uploads.get(pk=upload.pk)
+    upload.well.project.lock()
+    return upload.well.uploads.get(pk=upload.pk)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from ml.errors import InputError
 from ml.formats.inputs import Inputs
@@ -94,9 +95,10 @@ def refit_period(attempt: Attempt) -> None:
     run = Run.of(old.revision, load_reading(old.revision.reading_folder), attempt.job.created_by)
     attempt.progress(0.3, "Fitting the models")
     new = run.adjusted(analysis_of(old).found, ADJUSTMENTS.validate_python(refit.adjustments), old)
-    with attempt.finishing():
-        hold_current(old)
-        new.save()
+    with transaction.atomic():
+        hold_current(old)  # the project's lock comes before the job's row, or two writers could deadlock
+        with attempt.finishing():
+            new.save()
 
 
 def _standing(revision: Revision) -> list[Prediction]:
