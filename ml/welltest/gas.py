@@ -19,14 +19,14 @@ A = (0.3265, -1.0700, -0.5339, 0.01569, -0.05165, 0.5475, -0.7361, 0.1844, 0.105
 
 
 def pseudo_critical(gravity: float) -> tuple[float, float]:
-    """Pressure and temperature by Sutton (1985), for a sweet gas of gravity 0.57 to 1.68."""
+    """Pressure and temperature by Sutton's correlation, for a sweet gas of gravity 0.57 to 1.68."""
     pressure_psia = 756.8 - 131.0 * gravity - 3.6 * gravity**2
     temperature_rankine = 169.2 + 349.5 * gravity - 74.0 * gravity**2
     return pressure_psia * PSI, temperature_rankine / RANKINE
 
 
 def z_factor(reduced_pressure: Floats, reduced_temperature: float) -> Floats:
-    """Dranchuk and Abou-Kassem's (1975) fit to the Standing-Katz chart, up to a reduced pressure of 30.
+    """Dranchuk and Abou-Kassem's fit to the Standing-Katz chart, up to a reduced pressure of 30.
 
     It gives Z from density, so it is tabulated by density and read back by pressure.
     """
@@ -64,7 +64,7 @@ class Gas:
         return z_factor(pressure / critical_pressure, self.temperature / critical_temperature)
 
     def viscosity(self, pressure: Floats) -> Floats:
-        """Lee, Gonzalez and Eakin (1966), with the constants as McCain gives them."""
+        """Lee, Gonzalez and Eakin's correlation."""
         molar_mass, t = 1e3 * AIR * self.gravity, self.temperature * RANKINE
         density_g_cc = 1e-6 * pressure * molar_mass / (self.z(pressure) * GAS_CONSTANT * self.temperature)
         k = (9.379 + 0.01607 * molar_mass) * t**1.5 / (209.2 + 19.26 * molar_mass + t)

@@ -7,35 +7,36 @@ from ml.formats.inputs import Inputs
 from ml.formats.reading import Gauge
 from ml.formats.units import ATMOSPHERE, PSI
 from ml.welltest.fluid import fluid_of
-from ml.welltest.gas import Gas, PseudoPressure, pseudo_critical, z_factor
+from ml.welltest.gas import Gas, PseudoPressure, pseudo_critical
 
 GAS = Gas(0.72, 333.15)  # 140 degF
 INPUTS = Inputs(fluid="gas", gas_gravity=GAS.gravity, temperature=GAS.temperature)
 
 
+# Computed with CoolProp 8.2.0 (HEOS) for 88% methane, 8% ethane and 4% propane by moles, of gravity 0.631.
 @pytest.mark.parametrize(
-    ("pressure", "temperature", "chart"),
+    ("kelvin", "mpa", "z", "viscosity_cp", "compressibility_per_mpa"),
     [
-        (1.5, 1.5, 0.859),
-        (3, 1.5, 0.776),
-        (1.5, 2.0, 0.956),
-        (2, 1.2, 0.554),
-        (10, 2.0, 1.144),
-        (15, 1.5, 1.496),
+        (320, 2, 0.9637, 0.01179, 0.5186),
+        (320, 14, 0.8087, 0.01678, 0.07708),
+        (360, 7, 0.9285, 0.01408, 0.1518),
+        (360, 25, 0.9153, 0.02182, 0.03297),
+        (420, 20, 0.9662, 0.01902, 0.04709),
+        (420, 60, 1.2796, 0.03272, 0.008756),
     ],
 )
-def test_z_agrees_with_the_standing_katz_chart(pressure, temperature, chart):
-    assert z_factor(np.array(pressure), temperature) == pytest.approx(chart, rel=0.015)
+def test_the_correlations_agree_with_an_equation_of_state(
+    kelvin, mpa, z, viscosity_cp, compressibility_per_mpa
+):
+    gas, at = Gas(0.631, kelvin), np.array(mpa * 1e6)
+    assert gas.z(at) == pytest.approx(z, rel=0.025)
+    assert gas.viscosity(at) * 1e3 == pytest.approx(viscosity_cp, rel=0.03)
+    assert gas.compressibility(at) * 1e6 == pytest.approx(compressibility_per_mpa, rel=0.02)
+    assert gas.volume_factor(at) == pytest.approx(z * kelvin / 288.71 * 0.101325 / mpa, rel=0.025)
 
 
 def test_the_pseudo_critical_point_is_near_methanes_for_the_lightest_gas():
     assert pseudo_critical(0.554) == pytest.approx((4.599e6, 190.6), rel=0.03)
-
-
-def test_a_textbook_gas_at_2000_psia():
-    at = np.array(2000 * PSI)
-    assert GAS.viscosity(at) == pytest.approx(0.0173e-3, rel=0.04)
-    assert GAS.volume_factor(at) == pytest.approx(0.02827 * GAS.z(at) * 599.67 / 2000, rel=1e-3)
 
 
 def test_at_low_pressure_the_gas_is_ideal():
