@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
+import numpy as np
+
 from ml.formats.inputs import Inputs
 from ml.formats.units import HOUR
 from ml.welltest.periods.injector import is_injector
@@ -54,10 +56,13 @@ def timeline_from_pressure(record: Record, inputs: Inputs) -> Timeline:
 
 def _depletes(piece: Piece) -> bool:
     """Only a flowing well goes from a transient into a straight line. A buildup levels off."""
-    third, fourth = (
-        piece.change(piece.duration * (n + 1) / 4) - piece.change(piece.duration * n / 4) for n in (2, 3)
-    )
-    return piece.is_transient and fourth > 0.93 * third > 0.05 * piece.size
+    record, marks = piece.record, [piece.duration]
+    for part in (3 / 4, 2 / 3):  # on readings, since anything is a straight line between two of them
+        marks.insert(0, record.time[record.row(piece.start + part * marks[0])] - piece.start)
+    if marks[0] <= 0 or not piece.is_transient:
+        return False
+    before, last = np.diff([piece.change(mark) for mark in marks]) / np.diff(marks)
+    return bool(last > 0.93 * before > 0.2 * piece.size / piece.duration)
 
 
 def _cycles(pieces: list[Piece], shut_ins: list[Piece], recovery: int) -> list[Cycle]:

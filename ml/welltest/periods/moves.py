@@ -29,7 +29,8 @@ def _is_convincing(piece: Piece, pieces: list[Piece]) -> bool:
     size, weight = max(p.size for p in pieces), max(p.weight for p in pieces)
     large = piece.size > 0.3 * size or piece.weight > 0.3 * weight
     smooth = piece.size**2 > 40**2 * (piece.wander**2 - 2 * record.noise**2) and piece.setback < 0.05
-    return piece.rows >= min(40, 0.2 * len(record.time)) and large and smooth
+    long = piece.rows >= min(40, 0.2 * len(record.time))
+    return long and large and smooth and piece.size > 20 * record.wander_over(piece.duration / 8)
 
 
 def is_table(piece: Piece) -> bool:

@@ -83,6 +83,13 @@ class Record:
         """Rounding does not average away where the gauge is quiet."""
         return max(self.noise / np.sqrt(rows), self.resolution / 4)
 
+    def wander_over(self, span: float) -> float:
+        """How much the whole record usually bends within a short span, beyond its noise."""
+        around = min(span, (self.time[-1] - self.time[0]) / 100) * np.array([[-1], [0], [1]])
+        times = np.linspace(self.time[0], self.time[-1], 400) + around
+        bend = np.median(np.abs(np.diff(np.interp(times, self.time, self.pressure), 2, axis=0)))
+        return float(np.sqrt(max(bend**2 - (1.65 * self.noise) ** 2, 0)))  # noise alone gives 1.65
+
     @cached_property
     def _totals(self) -> tuple[Floats, Floats]:
         totals = np.zeros((2, len(self.time) + 1))

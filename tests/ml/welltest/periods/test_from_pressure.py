@@ -133,11 +133,18 @@ def test_steps_of_pressure_change_are_drawdowns():
     assert found(change) == [("drawdown", 0), ("drawdown", 12), ("buildup", 24)]
 
 
+def pressure_change(rows, depletion=0):
+    time = np.r_[0, np.geomspace(10, 1e5, rows)]
+    return Gauge(time, 3e7 - line_source(time, ((0, 100),)) + depletion * time, "Pa", is_change=True)
+
+
 def test_a_pressure_change_that_ends_in_a_straight_line_is_a_drawdown():
-    time = np.r_[0, np.geomspace(10, 1e5, 80)]
-    change = 3e7 - line_source(time, ((0, 100),))
-    assert found(Gauge(time, change, "Pa", is_change=True)) == [("buildup", 0)]
-    assert found(Gauge(time, change + 20 * time, "Pa", is_change=True)) == [("drawdown", 0)]
+    assert found(pressure_change(40, depletion=20)) == [("drawdown", 0)]
+
+
+@pytest.mark.parametrize("rows", [7, 12, 80])
+def test_the_gap_between_two_readings_is_not_taken_for_a_straight_line(rows):
+    assert found(pressure_change(rows)) == [("buildup", 0)]
 
 
 def test_a_leak_stays_in_its_buildup():
@@ -159,6 +166,10 @@ def test_a_dropout_does_not_end_a_buildup_and_is_left_out():
 @pytest.mark.parametrize("seed", [seed for seed in range(25) if seed % 5 != 3])
 def test_noise_drift_tides_and_trips_alone_hold_no_period(seed):
     assert found(record_without_a_test(seed)) == []
+
+
+def test_a_gauge_that_wanders_at_random_seldom_holds_a_period():
+    assert sum(bool(found(record_without_a_test(seed))) for seed in range(3, 150, 5)) <= 1
 
 
 def test_a_dead_gauge_holds_no_period():
