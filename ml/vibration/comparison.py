@@ -13,7 +13,7 @@ MOST_ROCKS = 8
 MOST_STRETCHES = 40  # of each rock
 EXCERPT_S = 1.0
 FEWEST_IN_EXCERPT, MOST_IN_EXCERPT = 1 << 10, 20_000  # samples
-PLACES_TRIED = (0.5, 0.25, 0.75, 0.0, 1.0)  # along a stretch
+PLACES_TRIED = (0.5, 0.25, 0.75, 0.1, 0.9)  # along a stretch
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Dead, clipped and missing stretches."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ from ml.vibration.samples import Piece, read_piece
 Kind = Literal["dead", "clipped", "missing"]
 
 JOINED_S = 0.5  # faults of one kind that lie closer than this are one stretch
+TOGETHER_S = 0.05
 MOST_STRETCHES = 100  # of one kind on one axis; beyond that the nearest are joined
 PILE_UP = 4  # a slow quantised wave dwells on its crest up to 3 times as long as on the values just under it
 NEIGHBOURS = 3
@@ -54,17 +55,14 @@ class FaultFinder:
     def faults(self) -> tuple[Fault, ...]:
         """In order of time, naming together the axes that share a stretch."""
         runs = {key: np.vstack(parts) for key, parts in self.runs.items()} | self._clipped()
-        axes: dict[tuple[int, int, Kind, bool], list[int]] = defaultdict(list)
-        for (kind, axis), found in sorted(runs.items()):
+        rate, faults = sample_rate(self.log), []
+        for (kind, axis), found in runs.items():
             gaps = np.sort(found[1:, 0] - found[:-1, 1])[::-1]
             joined = max([self.joined, *gaps[MOST_STRETCHES - 1 : MOST_STRETCHES]])
             for start, stop, count in _join(found, joined).tolist():
-                axes[start, stop, kind, count == stop - start].append(axis)
-        rate = sample_rate(self.log)
-        return tuple(
-            Fault(kind, tuple(shared), start / rate, min(stop, self.log.samples) / rate, is_throughout)
-            for (start, stop, kind, is_throughout), shared in sorted(axes.items())
-        )
+                end_s = min(stop, self.log.samples) / rate
+                faults.append(Fault(kind, (axis,), start / rate, end_s, count == stop - start))
+        return _shared(faults)
 
     def _clipped(self) -> dict[tuple[Kind, int], Integers]:
         tops, bottoms = np.concatenate(self.extremes, axis=1).swapaxes(1, 2)
@@ -88,6 +86,23 @@ class FaultFinder:
         return at_rail & (
             len(counts) >= FEWEST_VALUES and counts[-1] > PILE_UP * counts[-1 - NEIGHBOURS : -1].mean()
         )
+
+
+def _shared(faults: list[Fault]) -> tuple[Fault, ...]:
+    """Axes that fail together seldom do so on the very same sample."""
+    shared: list[Fault] = []
+    for fault in sorted(faults, key=lambda fault: (fault.kind, fault.start_s, fault.axes)):
+        last = shared[-1] if shared else None
+        if (
+            last
+            and (last.kind, last.is_throughout) == (fault.kind, fault.is_throughout)
+            and max(fault.start_s - last.start_s, abs(fault.end_s - last.end_s)) < TOGETHER_S
+        ):
+            axes = tuple(sorted(last.axes + fault.axes))
+            shared[-1] = replace(last, axes=axes, end_s=max(last.end_s, fault.end_s))
+        else:
+            shared.append(fault)
+    return tuple(sorted(shared, key=lambda fault: fault.start_s))
 
 
 def _runs(flags: Flags) -> Integers:

@@ -10,7 +10,8 @@
     const x0 = second.valueAsNumber;
     const box = { type: "rect", yref: "paper", y0: 0, y1: 1, x0, x1: x0 + Number(second.step) };
     const look = { line: { color: "#e0218a", width: 2 }, fillcolor: "rgba(224, 33, 138, 0.08)" };
-    Plotly.relayout(plot, { shapes: second.validity.valid ? [{ ...box, ...look }] : [] });
+    const faults = plot.layout.shapes?.filter((shape) => shape.name) ?? [];
+    Plotly.relayout(plot, { shapes: second.validity.valid ? [...faults, { ...box, ...look }] : faults });
   }
 
   const announce = () => second.dispatchEvent(new Event("change", { bubbles: true }));

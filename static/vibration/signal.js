@@ -31,6 +31,14 @@
   const showRange = (start, end) => show((start + end) / 2, end - start);
   const move = (name) => show(...MOVES[name](...view));
 
+  // A spectrum holds all its frequencies already, so it moves with no fetch.
+  function moveAcross(plot, name) {
+    if (name === "whole") return Plotly.relayout(plot, { "xaxis.autorange": true });
+    const [low, high] = plot.layout.xaxis.range;
+    const [middle, span] = MOVES[name]((low + high) / 2, high - low);
+    Plotly.relayout(plot, { "xaxis.range": [middle - span / 2, middle + span / 2] });
+  }
+
   function describe(start, span) {
     trouble.textContent = "";
     document.getElementById("extent").value = `${Math.round(span * rate).toLocaleString("en")} samples`;
@@ -94,9 +102,11 @@
   });
   form.addEventListener("submit", (event) => event.preventDefault());
   document.addEventListener("keydown", (event) => {
-    if (!event.target.matches(".along") || !KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [plot, name] = [event.target, KEYS[event.key]];
+    if (!name || !plot.matches(".along, .across") || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    move(KEYS[event.key]);
+    if (plot.matches(".along")) move(name);
+    else if (plot.data) moveAcross(plot, name);
   });
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-move]");

@@ -69,7 +69,12 @@ def spectrum(stretch: Stretch, in_view: Spectrum, is_log: bool) -> go.Figure:
 def rock_spectra(rocks: Sequence[Rock], colours: Mapping[str, str], axis: int, is_log: bool) -> go.Figure:
     """Rocks' usual colours can be alike, so their lines differ in dash too."""
     traces = [
-        _curve(rock.spectrum, axis, rock.name, line={"color": colours[rock.name], "width": 2, "dash": dash})
+        _curve(
+            rock.spectrum,
+            axis,
+            rock.name,
+            line={"color": _inked(colours[rock.name]), "width": 2, "dash": dash},
+        )
         for rock, dash in zip(rocks, DASHES * len(rocks), strict=False)
     ]
     return _spectra(traces, rocks[0].spectrum, is_log)
@@ -96,6 +101,11 @@ def rock_images(rocks: Sequence[Rock], images: Sequence[Image], is_log: bool) ->
             font_color="white",
         )
     return _images(figure, ["Hz"] * len(rocks), moved, is_log)
+
+
+def _inked(colour: str) -> str:
+    """A fill's colour, drawn toward mid-grey so that a thin line of it shows in either theme."""
+    return "#" + bytes(round(0.65 * byte + 0.35 * 96) for byte in bytes.fromhex(colour[1:])).hex()
 
 
 def _band(time_s: Floats, low: Floats, high: Floats, end_s: float) -> dict[str, object]:

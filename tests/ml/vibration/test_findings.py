@@ -10,7 +10,7 @@ TIME = np.arange(200_000) / 2000
 
 def test_planted_faults_are_found_and_kept_out_of_the_indicators(surveyed, noise):
     samples = noise(3, 200_000) + 9.81
-    samples[:2, 20_001:30_000] = 0
+    samples[0, 20_001:30_000] = samples[1, 20_005:29_990] = 0
     samples[1, 60_000:60_500] = np.nan
     samples[2, 100_000:120_000] = np.clip(9.81 + 5 * noise(20_000), 1.81, 17.81)
     survey = surveyed(samples)
