@@ -21,6 +21,11 @@ def test_a_log_zooms_to_its_samples_and_a_zone_opens_labelling(page, new_well, s
         page.locator("#waveform").press("+")
     expect(page.locator("#waveform .scatterlayer .point")).to_have_count(17)
     expect(page.locator("#indicators")).to_contain_text("In view")
+    expect(page.locator("#resolution")).to_have_text("1,250 Hz bins")
+    expect(page.locator("#spectrum .xtick").first).to_have_text("0")
+
+    page.locator("#spectrum").press("+")
+    expect(page.locator("#spectrum .xtick").first).not_to_have_text("0")
 
     page.get_by_role("button", name="Whole log").click()
     expect(page.locator("#waveform .scatterlayer .point")).to_have_count(0)
