@@ -8,7 +8,7 @@
   let pendingClick;
 
   const band = (y0, y1, color, fillcolor) => ({
-    type: "rect", xref: "paper", x0: 0, x1: 1, y0, y1, fillcolor, line: { color, width: 1.5 },
+    type: "rect", layer: "above", xref: "paper", x0: 0, x1: 1, y0, y1, fillcolor, line: { color, width: 1.5 },
   });
   const nearest = (distance) => plot.layout.meta.cells.reduce((a, b) => (distance(b) < distance(a) ? b : a));
 

@@ -16,6 +16,7 @@ from webapp.lithology.palette import Fill
 from webapp.plots import BLUE, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 
 HEIGHT = 720
+TOTAL_WIDTH = 7.75  # in widths of the labels' track; the spectrogram takes what the others leave
 GUTTER = 0.012  # of the figure's width
 CURVE_POINTS = 1500
 CURVE_COLOURS = {"rop": GREEN, "rpm": PURPLE, "weight_on_bit": VERMILION}
@@ -44,7 +45,9 @@ def depth_figure(log: DepthLog, spectrum: Spectrum, fills: Mapping[str, Fill]) -
     tracks = [_Track("Labels", 1, HIDDEN, _strip(log, labels, fills))]
     if log.cells:
         tracks += [_rock(log, fills), _confidence(log)]
-    tracks += [_spectrogram(log, spectrum), *_curves(log)]
+    curves = _curves(log)
+    spare = TOTAL_WIDTH - sum(track.width for track in (*tracks, *curves))
+    tracks += [_spectrogram(log, spectrum, spare), *curves]
     figure = new_figure(
         HEIGHT,
         showlegend=False,
@@ -68,9 +71,8 @@ def depth_figure(log: DepthLog, spectrum: Spectrum, fills: Mapping[str, Fill]) -
             "cells": [[*(round(unit.from_si(d), 4) for d in (c.top, c.base)), c.second] for c in log.cells],
         },
     )
-    total = sum(track.width for track in tracks)
     for number, (track, right) in enumerate(zip(tracks, accumulate(t.width for t in tracks), strict=True), 1):
-        domain = [(right - track.width) / total, right / total - GUTTER]
+        domain = [(right - track.width) / TOTAL_WIDTH, right / TOTAL_WIDTH - GUTTER]
         frame = {"showline": True, "mirror": True, "side": "top", "fixedrange": True, "anchor": "y"}
         ticks = {"nticks": 4, "tickangle": 0, "tickfont_size": 10, "ticklabeloverflow": "hide past domain"}
         figure.layout[f"xaxis{number}"] = {"domain": domain, **frame, **ticks, **track.axis}
@@ -138,7 +140,7 @@ def _confidence(log: DepthLog) -> _Track:
     return _Track(_title("Confidence", "%"), 0.95, {"range": [0, 104], "tickvals": [50]}, [line])
 
 
-def _spectrogram(log: DepthLog, spectrum: Spectrum) -> _Track:
+def _spectrogram(log: DepthLog, spectrum: Spectrum, width: float) -> _Track:
     """The mean of the axes on bottom, less each frequency's median, which leaves what changes with depth."""
     half_s = float(np.ptp(spectrum.time_s)) / max(len(spectrum.time_s) - 1, 1) / 2 or 1e-3
     start_s, end_s = spectrum.time_s - half_s, spectrum.time_s + half_s
@@ -161,7 +163,7 @@ def _spectrogram(log: DepthLog, spectrum: Spectrum) -> _Track:
         showscale=False,
         hovertemplate=f"%{{x:.3g}} {unit}: %{{z:+.1f}} dB from its median<extra></extra>",
     )
-    return _Track(_title("Spectrogram", unit), 1.6, {"showgrid": False, "nticks": 6}, [image])
+    return _Track(_title("Spectrogram", unit), width, {"showgrid": False, "nticks": 6}, [image])
 
 
 def _curves(log: DepthLog) -> list[_Track]:

@@ -42,6 +42,7 @@ _CARETS = "M1 6l3-4 3 4h-1.2L4 3.6 2.2 6zM9 14l3-4 3 4h-1.2L12 11.6 10.2 14z"
 _VEES = "M1 2l3 4 3-4h-1.2L4 4.4 2.2 2zM9 10l3 4 3-4h-1.2L12 12.4 10.2 10z"
 _CROSSES = _dashes((1.5, 3.5), (9.5, 11.5), length=5) + "M3.5 1.5h1v5h-1zM11.5 9.5h1v5h-1z"
 _GRID = _COURSES + "M0 0h1v16h-1zM8 0h1v16h-1z"
+_SEAMS = "M0 1h16v6H0zM0 9h16v6H0z"  # black, but still seen on a dark page
 _TRIANGLES = "M1.5 6L4 2l2.5 4zM9.5 14l2.5-4 2.5 4z"
 
 
@@ -76,7 +77,7 @@ USUAL = {
     "anhydrite": Fill("#e59ad6", _HATCH),
     "gypsum": Fill("#f3c9ea", _CARETS),
     "salt": Fill("#b8ecd0", _GRID),
-    "coal": Fill("#3a3a3d"),
+    "coal": Fill("#5b5b62", _SEAMS),
     "chert": Fill("#d9b38c", _TRIANGLES),
     "tuff": Fill("#d9a3a0", _VEES),
     "basalt": Fill("#a8687c", _VEES),

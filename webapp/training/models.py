@@ -22,6 +22,7 @@ class ModelVersion(models.Model):
     name = models.CharField(max_length=200)
     sha256 = models.CharField(max_length=64)
     project = models.ForeignKey(Project, models.PROTECT, null=True, help_text="None for a shipped model.")
+    grouped_by_wells = models.BooleanField(null=True, help_text="Or by blocks, if a project trained it.")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

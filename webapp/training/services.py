@@ -20,7 +20,7 @@ def project_model(project: Project) -> ModelVersion | None:
     return shipped_model("lithology") if project.is_demo else None
 
 
-def keep_model(task: Task, source: Path, project: Project | None) -> ModelVersion:
+def keep_model(task: Task, source: Path, project: Project | None, **facts: bool) -> ModelVersion:
     content = source.read_bytes()
     version = ModelVersion(task=task, sha256=hashlib.sha256(content).hexdigest())
     if not version.path.exists():
@@ -28,5 +28,5 @@ def keep_model(task: Task, source: Path, project: Project | None) -> ModelVersio
             draft.write(content)
         sync(Path(draft.name))
         Path(draft.name).replace(version.path)
-    defaults = {"task": task, "name": lambda: read_card(version.path).name}
+    defaults = {"task": task, "name": lambda: read_card(version.path).name, **facts}
     return ModelVersion.objects.get_or_create(sha256=version.sha256, project=project, defaults=defaults)[0]

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Count
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -20,7 +21,11 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         except InputError as error:
             messages.error(request, str(error))
         return redirect("labels:rocks", pk)
-    rocks = project.rocks.annotate(label_count=Count("labels")).order_by("name").prefetch_related("wordings")
+    rocks = (
+        project.rocks.annotate(label_count=Count("labels"))
+        .order_by(Lower("name"))
+        .prefetch_related("wordings")
+    )
     fill = fills(rock.name for rock in rocks)
     context = {
         "project": project,
