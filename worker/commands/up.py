@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import sys
-import threading
+import time
 from contextlib import closing, suppress
 
 from filelock import FileLock, Timeout
@@ -57,16 +57,16 @@ def _run(host: str, listener: socket.socket) -> None:
     _say(f"Data folder: {data_folder()}")
     first_page = _prepare()
 
-    stopping = threading.Event()
+    stopping: list[int] = []  # not an Event, whose lock a signal handler could find held
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda received, _: stopping.append(received))
     _say("Starting the web server, the workers and the dispatcher…")
     web = Service("web server", ["serve", f"--bind=fd://{listener.fileno()}"], (listener.fileno(),))
     supervisor = Supervisor([web])
     try:
         # The web server goes first, as the workers' imports would hold it up.
-        while not stopping.is_set() and not _answers(address, supervisor):
-            stopping.wait(0.1)
+        while not stopping and not _answers(address, supervisor):
+            time.sleep(0.1)
         supervisor.services += [
             *(
                 Service(f"{queue} worker", ["work", queue])
@@ -74,15 +74,16 @@ def _run(host: str, listener: socket.socket) -> None:
             ),
             Service("dispatcher", ["dispatch"]),
         ]
-        if not stopping.is_set():
+        if not stopping:
             print(f"Wellread is at http://{address}/ (Ctrl-C stops it)", flush=True)
             if first_page:
                 print(
                     f"Create the first admin with this one-time link: http://{address}{first_page}",
                     flush=True,
                 )
-        while not stopping.wait(0.2):
+        while not stopping:
             supervisor.tend()
+            time.sleep(0.2)
     finally:
         _say("Stopping…")
         supervisor.stop()
