@@ -1,6 +1,6 @@
 """How well the interpretation does, from gauge record to verdict.
 
-    python benchmarks/welltests.py [--published FOLDER] [--each 20] [--seed 1]
+    python -m benchmarks.welltests [--published FOLDER] [--each 20] [--seed 1]
 
 FOLDER holds published tests: NAME.csv, NAME.toml and expected.json. The simulated records are drawn in
 physical units, apart from the network's training simulator, though from the same analytical models.
@@ -139,7 +139,7 @@ def draw_case(model: Model, random: Generator) -> Case:
 
 
 def gauge_record(case: Case, starts: Floats, rates: Floats, random: Generator) -> tuple[Gauge, Inputs]:
-    """With noise, rounding, spikes, and in some records drift and tides. Only the rates' ratios are kept."""
+    """With noise, rounding, spikes, and sometimes drift and tides. Rates are scaled to suit the well."""
     step = random.choice([1.0, 2.0, 5.0, 10.0])
     times = np.arange(0, starts[-1] + case.shut_in, step)
     drop = pressure_drop(case.model, case.values, case.properties, RateHistory(starts, rates, True), times)

@@ -11,12 +11,13 @@ from ml.welltest.curve import PLOTTED_PER_DECADE, Points
 from ml.welltest.encoding import GRID, encode
 from ml.welltest.estimates import check_held, constraint, estimates, unlocks
 from ml.welltest.fit import Fit, refit
+from ml.welltest.misfit import change_of, misfit
 from ml.welltest.network import Network, attention, propose
 from ml.welltest.problem import Problem
 from ml.welltest.ranking import Ranked, Ranking
 from ml.welltest.result import Candidate, Curve, FitChoice, Interpretation, Model
 from ml.welltest.search import search
-from ml.welltest.verdict import FEWEST_POINTS, change_of, judge, misfit, too_few
+from ml.welltest.verdict import FEWEST_POINTS, judge, too_few
 from ml.welltest.well_test import WellTest
 
 LISTED = 6

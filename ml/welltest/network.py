@@ -17,6 +17,7 @@ from ml.welltest.result import AXES, Model
 from ml.welltest.shape import COMMON, MODELS, SPANS
 
 SHIPPED = shipped_path("welltest")
+WIDTH = 144
 PARTS = tuple(SPANS)
 FEATURES = ("plain", *(part for part in PARTS if part not in Model().parts))
 COORDINATES = {name: span for part in (COMMON, *SPANS.values()) for name, span in part.items()}
@@ -32,52 +33,68 @@ STARTS_USED = torch.tensor(
 ).float()
 
 
-def _stage(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv1d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+def _stage(inputs: int, outputs: int, kernel: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
+    convolution = nn.Conv1d(inputs, outputs, kernel, stride, kernel // 2 * dilation, dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm1d(outputs), nn.ReLU())
 
 
+def _dense(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
+
+
 class Residual(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, dilation: int = 1) -> None:
         super().__init__()
-        self.stages = nn.Sequential(_stage(width, width, 3), _stage(width, width, 3))
+        self.stages = nn.Sequential(_stage(width, width, 3), _stage(width, width, 3, dilation=dilation))
 
     def forward(self, curves: Tensor) -> Tensor:
         return curves + self.stages(curves)
+
+
+class Signatures(nn.Module):
+    """What is seen around every fourth time of the grid, and nothing before the data begin."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stages = nn.Sequential(
+            _stage(len(CHANNELS), 40, 5),
+            _stage(40, 56, 5, 2),
+            Residual(56),
+            _stage(56, 80, 3, 2),
+            Residual(80),
+            Residual(80, dilation=2),
+            _stage(80, WIDTH, 1),
+        )
+
+    def forward(self, curves: Tensor) -> Tensor:
+        return self.stages(curves) * nn.functional.max_pool1d(curves[:, :1], 4)
 
 
 class Network(nn.Module):
     """Its output is a logit for each of MODELS, and then the starting values for each of FEATURES.
 
     A model's logit is the sum of its three parts' and one for its number of features. That last head lets
-    the network say "a fault or a composite, but one of them", which three independent heads cannot.
+    the network say "a fault or a composite, but one of them", which three independent heads cannot. The
+    heads see signatures pooled over time, which Grad-CAM needs; the starting values also see where they are.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.local = nn.Sequential(
-            _stage(len(CHANNELS), 40, 5),
-            _stage(40, 56, 5, 2),
-            Residual(56),
-            _stage(56, 80, 3, 2),
-            Residual(80),
+        self.signatures = Signatures()
+        self.summary = _dense(WIDTH, WIDTH)
+        self.heads = nn.ModuleDict({axis: nn.Linear(WIDTH, len(parts)) for axis, parts in AXES.items()})
+        self.heads["features"] = nn.Linear(WIDTH, 4)
+        self.places = nn.Sequential(_stage(WIDTH, 16, 1), nn.Flatten())
+        self.starts = nn.Sequential(
+            _dense(WIDTH + 16 * LENGTH // 4, 192), nn.Linear(192, len(FEATURES) * len(COORDINATES))
         )
-        self.whole = nn.Sequential(
-            _stage(80, 96, 3, 2),
-            Residual(96),
-            nn.Flatten(),
-            nn.Linear(96 * LENGTH // 8, 192, bias=False),
-            nn.BatchNorm1d(192),
-            nn.ReLU(),
-        )
-        self.heads = nn.ModuleDict({axis: nn.Linear(192, len(parts)) for axis, parts in AXES.items()})
-        self.heads["features"] = nn.Linear(192, 4)
-        self.starts = nn.Linear(192, len(FEATURES) * len(COORDINATES))
 
     def forward(self, curves: Tensor) -> Tensor:
-        summary = self.whole(self.local(curves))
+        signatures = self.signatures(curves)
+        summary = self.summary(signatures.mean(dim=2))
         parts = torch.cat([head(summary) for head in self.heads.values()], dim=1)
-        return torch.cat([parts @ MEMBERSHIP.to(parts).T, self.starts(summary)], dim=1)
+        starts = self.starts(torch.cat([summary, self.places(signatures)], dim=1))
+        return torch.cat([parts @ MEMBERSHIP.to(parts).T, starts], dim=1)
 
 
 def load_network(path: Path) -> Network:
@@ -104,7 +121,7 @@ def attention(network: Network, encoded: Floats, model: Model) -> Floats:
         others = torch.cat([output[:index], output[index + 1 : len(MODELS)]])
         return output[index] - others.logsumexp(0)
 
-    return grad_cam(network, network.local, torch.from_numpy(encoded), log_odds)
+    return grad_cam(network, network.signatures, torch.from_numpy(encoded), log_odds)
 
 
 def split(output: Tensor) -> tuple[Tensor, Tensor]:

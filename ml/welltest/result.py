@@ -100,7 +100,7 @@ class Candidate:
     probability: float
     parameters: dict[str, Estimate]  # by the names of PARAMETERS
     unresolved: tuple[str, ...]  # the model has these, but the data do not fix them
-    misfit: float  # the typical relative error of the fitted derivative and pressure change
+    misfit: float  # the typical relative error of the fitted derivative
     change: tuple[float, ...]  # fitted, at the curve's times
     derivative: tuple[float, ...]
     shape: dict[str, float]  # the fit in the test's own scales, from which `history.pressures` redraws it
