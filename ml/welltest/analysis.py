@@ -18,6 +18,7 @@ from ml.welltest.periods.choosing import found_stage, marked_stage
 from ml.welltest.preparation import prepare
 from ml.welltest.real_pressure import in_real_pressure
 from ml.welltest.regimes import find_regimes
+from ml.welltest.result import Interpretation
 from ml.welltest.semilog import semilog
 from ml.welltest.traces import matched_trace, whole_trace
 
@@ -63,6 +64,8 @@ def _analysis(
     prepared = prepare(gauge, inputs, timeline, stage, adjustments)
     stage, test, fluid = prepared.stage, prepared.test, prepared.fluid
     interpretation = interpret(test, network, adjustments.choice)
+    if stage.leaks and adjustments.end is None:
+        interpretation = _in_doubt_of_a_leak(interpretation, stage.period)
     regimes = find_regimes(interpretation, test)
     measured = matched_trace(timeline.record, stage)
     elapsed = np.array(measured.time) - test.start
@@ -86,6 +89,20 @@ def _analysis(
         pseudo_pressure=fluid.pseudo is not None,
         assumptions=test.assumptions,
         adjustments=adjustments,
+    )
+
+
+def _in_doubt_of_a_leak(interpretation: Interpretation, period: Period) -> Interpretation:
+    """The readings before a leak shows are still worth fitting, but it may have begun among them."""
+    warning = (
+        f"After {period.end / HOUR:.5g} h the pressure {'falls' if period.kind == 'buildup' else 'rises'} "
+        "as it does in a leak, and only the readings before that are fitted. If the well was sound until "
+        "then, give the rate that followed, or set an earlier end."
+    )
+    return replace(
+        interpretation,
+        verdict="ambiguous" if interpretation.verdict == "matched" else interpretation.verdict,
+        explanation=(warning, *interpretation.explanation),
     )
 
 

@@ -12,7 +12,7 @@ from ml.welltest.periods.moves import find_moves, is_table
 from ml.welltest.periods.piece import Piece
 from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.record import Record
-from ml.welltest.periods.shut_ins import find_shut_ins, flow_rates, step_ratio
+from ml.welltest.periods.shut_ins import ends_in_a_leak, find_shut_ins, flow_rates, step_ratio
 from ml.welltest.periods.timeline import FEWEST_POINTS, Period, Stage, Steps, Timeline, period_kind
 
 INJECTOR = (
@@ -109,7 +109,10 @@ def _stages(pieces: list[Piece], moves: list[Piece], cycles: list[Cycle], inject
         notes = [INJECTOR, note] if injector else [note]
         if history and not cycles[0].opening_seen:
             notes.append(FLOWING_ALREADY)
-        stages.append(Stage(period, piece.kink.pressure, is_test, history, tuple(notes), piece.disturbances))
+        leaks = piece in shut_ins[-1:] and ends_in_a_leak(pieces, piece.end)
+        stages.append(
+            Stage(period, piece.kink.pressure, is_test, history, tuple(notes), piece.disturbances, leaks)
+        )
 
     for number, cycle in enumerate(cycles):
         shut_in = cycle.shut_in

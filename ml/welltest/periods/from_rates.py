@@ -13,6 +13,7 @@ from ml.welltest.periods.pieces import find_pieces
 from ml.welltest.periods.rate_steps import GivenRates
 from ml.welltest.periods.reconcile import on_gauge_clock, responses, with_our_signs
 from ml.welltest.periods.record import Record
+from ml.welltest.periods.shut_ins import ends_in_a_leak
 from ml.welltest.periods.timeline import (
     FEWEST_POINTS,
     SHUT_INS,
@@ -59,6 +60,7 @@ def timeline_from_rates(record: Record, given: GivenRates, inputs: Inputs) -> Ti
                 + _moved(record, given.starts[index], start)
                 + (FLOWING_ALREADY,) * flowing_already,
                 tuple(stretch for stretch in disturbances if start < stretch[0] < period.end),
+                leaks=kind in SHUT_INS and period.end < end and ends_in_a_leak(pieces, period.end),
             )
         )
     return Timeline(record, tuple(stages), given.measured)
@@ -98,10 +100,13 @@ def _kink_at(record: Record, given: GivenRates, onsets: list[Piece], index: int)
         return None  # the transient was well under way by then
     # Noise hides the first moments, so a kink is placed no better than the time that it takes to show.
     hidden = piece.time_to(min(3 * record.noise / piece.size, 0.5))
-    same_step = record.row(kink.time) == row and kink.time == record.time[row]
-    if abs(kink.time - start) <= max(hidden, 0.1 * step) or (same_step and not given.metered):
-        return replace(kink, time=start)
-    return kink
+    apart = abs(kink.time - start)
+    still_on_trend = (
+        kink.time <= record.time[row]
+        and direction * (record.pressure[row] - kink.pressure) <= 4 * record.noise
+    )
+    agrees = not given.metered and (still_on_trend or apart <= max(2 * hidden, 0.5 * step))
+    return replace(kink, time=start) if agrees or apart <= max(hidden, 0.1 * step) else kink
 
 
 def _start_pressure(record: Record, start: float, from_rest: bool, inputs: Inputs) -> float | None:

@@ -139,9 +139,12 @@ def _pin(record: Record, first: int, corner: int, last: int, direction: int) -> 
     departure = direction * (pressure[rows] - level - slope * elapsed)
     # The old trend is not quite a line, which shows where readings are far apart.
     tolerance = 4 * noise + 0.01 * np.diff(departure).max()
-    on_trend = np.flatnonzero(departure[: corner - stop + slow + 2] <= tolerance)
+    still_going = direction * np.diff(pressure[rows], prepend=pressure[stop]) < -4 * noise
+    on_trend = np.flatnonzero(((departure <= tolerance) | still_going)[: corner - stop + slow + 2])
     latest = int(on_trend[-1]) if len(on_trend) else 0
     latest = min(latest, last - 1 - stop)
+    if still_going[latest] and abs(departure[latest]) > 4 * record.noise:  # the old trend was curved
+        level, departure = level + direction * departure[latest], departure - departure[latest]
     moment = max(time[stop + latest] + _back_to_trend(elapsed, departure, latest, noise), time[first])
     row = record.row(moment)
     # A quiet gauge is its own best witness. A noisy one is better read from the trend.

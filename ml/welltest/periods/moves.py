@@ -3,6 +3,7 @@
 import numpy as np
 
 from ml.welltest.periods.piece import Piece
+from ml.welltest.periods.trips import SHALLOW
 
 
 def find_moves(pieces: list[Piece]) -> list[Piece]:
@@ -11,16 +12,23 @@ def find_moves(pieces: list[Piece]) -> list[Piece]:
     def is_move(index: int, piece: Piece) -> bool:
         if piece.is_transient or not piece.is_clear:
             return piece.is_clear
-        # All storage is a straight line, like drift. It counts in a table, or beside another of its kind.
+        # All storage is a straight line, like drift. It counts in a table, beside another of its kind,
+        # or where it is too large for drift.
         beside = [p for p in pieces[max(index - 2, 0) : index + 3] if p is not piece and p.is_clear]
         in_company = any(p.size > 0.1 * piece.size and (p.is_transient or p.runs_on) for p in beside)
-        return is_table(piece) or (in_company and piece.runs_on)
+        return is_table(piece) or (piece.runs_on and (in_company or _outruns_drift(piece)))
 
     moves = [piece for index, piece in enumerate(pieces) if is_move(index, piece)]
     if not any(_is_convincing(piece, pieces) for piece in moves):
         return []
     size, duration = max(p.size for p in moves), max(p.duration for p in moves)
     return [p for p in moves if p.size > (0.02 if p.duration > 0.05 * duration else 0.2) * size]
+
+
+def _outruns_drift(piece: Piece) -> bool:
+    """It fills most of the record, and moves by more than a gauge drifts but less than a trip does."""
+    level = max(piece.kink.pressure, piece.end_pressure)
+    return piece.duration > piece.record.time[-1] / 2 and 0.02 * level < piece.size < (1 - SHALLOW) * level
 
 
 def _is_convincing(piece: Piece, pieces: list[Piece]) -> bool:

@@ -127,6 +127,9 @@ def _scatter(time: Floats, values: Floats, lag: int) -> float:
     weight = (time[rows] - time[rows - lag]) / (time[rows + lag] - time[rows - lag])
     # Each divisor is what its statistic comes to for normal noise of deviation 1.
     off_line = np.quantile(np.abs(here - before - weight * (after - before)), 0.8) / 1.57
+    # Readings that thin out with time are smooth by row, so fourth differences leave none of their curve.
+    fourth = np.diff(values.take(rows[:, None] + lag * np.arange(-2, 3), mode="clip"), 4)
+    off_line = min(off_line, 2 * np.quantile(np.abs(fourth), 0.8) / 10.7)
     if lag == 1 and len(time) > 200:
         return float(off_line)
     # In a sparse table that is mostly curvature, but only noise makes a reading turn back.
@@ -163,5 +166,8 @@ def find_spikes(values: Floats, noise: float) -> np.ndarray:
     # The corner at a shut-in is off the median too, but by no more than a few steps of its gentler side.
     left, right = (np.median(np.abs(np.diff(side)), axis=1) for side in (near[:, :4], near[:, 7:]))
     gentler = np.where(rows < 5, right, np.where(rows > len(values) - 6, left, np.minimum(left, right)))
-    spikes[rows] = off_curve > 6 * noise + 6 * gentler
+    # In a table that thins out with time the corner stands out more, but one side still leads up to it.
+    approaches = np.abs(np.diff([near[:, 1:6], near[:, 5:10]]))
+    led_up_to = (approaches.max(axis=2) < 3 * approaches.min(axis=2) + 4 * noise).any(axis=0)
+    spikes[rows] = (off_curve > 6 * noise + 6 * gentler) & ~led_up_to
     return spikes

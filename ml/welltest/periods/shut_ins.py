@@ -104,3 +104,17 @@ def flow_rates(pieces: list[Piece], flow: list[Piece], shut_in: Piece) -> list[f
     if not rates or min(rates[:-1]) <= 0 or abs(rates[-1]) > 0.1 * rates[-2]:
         return None
     return [rate / rates[-2] for rate in rates[:-1]]
+
+
+def ends_in_a_leak(pieces: list[Piece], end: float) -> bool:
+    """Opening a well mirrors shutting it: pressure goes back as promptly, and then keeps moving."""
+    for shut_in, following in pairwise(pieces):
+        if following.direction == shut_in.direction or following.kink.row != following.record.row(end):
+            continue
+        if not (following.is_clear and _outweighs(following, shut_in, 0.05)):
+            return False
+        span = min(shut_in.duration, following.duration)
+        halfway = shut_in.time_to(0.5 * shut_in.change(span) / shut_in.size)
+        prompt = following.change(halfway) > 0.25 * following.change(span)
+        return not (prompt and (following.keeps_moving(0.005) or following.size > 0.7 * shut_in.size))
+    return False

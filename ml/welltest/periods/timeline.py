@@ -29,6 +29,7 @@ class Stage:
     steps: Steps = ()
     assumptions: tuple[str, ...] = ()
     disturbances: tuple[tuple[float, float], ...] = ()  # brief departures from the trend, to be left out
+    leaks: bool = False  # a shut-in that ends where pressure goes back, though not as if the well were opened
 
 
 @dataclass(frozen=True)

@@ -211,3 +211,21 @@ def test_an_excluded_stretch_has_no_say(network):
 def test_an_impossible_adjustment_is_refused(network, adjustments, message):
     with pytest.raises(InputError, match=message):
         reanalyse(well(), given(), network, BUILDUP, adjustments)
+
+
+@pytest.mark.parametrize("rates", [FLOW_THEN_SHUT_IN, ()], ids=["rates", "no rates"])
+@pytest.mark.parametrize("hours", [0.02, 1, 5])
+def test_a_buildup_that_ends_in_a_leak_is_never_matched(network, rates, hours):
+    gauge = well()
+    leak = 0.4 * np.ptp(gauge.pressure) * np.expm1(-np.maximum(gauge.time / HOUR - 45, 0) / hours)
+    leaking = replace(gauge, pressure=gauge.pressure + leak)
+    result = reanalyse(leaking, given(rates, **ROCK), network, BUILDUP, Adjustments()).interpretation
+    assert result.verdict != "matched"
+    assert "leak" in " ".join(result.explanation)
+
+
+@pytest.mark.parametrize("rates", [FLOW_THEN_SHUT_IN, ()], ids=["rates", "no rates"])
+def test_a_well_that_is_opened_again_is_no_leak(network, rates):
+    reopened = well((*FLOW_THEN_SHUT_IN, (45, 40)))
+    result = reanalyse(reopened, given(rates, **ROCK), network, BUILDUP, Adjustments()).interpretation
+    assert result.verdict == "matched"

@@ -119,6 +119,22 @@ def test_a_sparse_table_is_cut_at_its_own_row():
     assert found(gauge) == [("drawdown", 0), ("buildup", 24)]
 
 
+@pytest.mark.parametrize("rows", [30, 100, 300])
+@pytest.mark.parametrize("lag", [3, 60, 600])
+def test_the_corner_of_a_table_that_thins_out_with_time_is_no_spike(rows, lag):
+    elapsed = np.geomspace(2, 24 * HOUR, rows)
+    time = np.r_[0, elapsed, 24 * HOUR + elapsed]
+    pressure = line_source(time, ((0, 100), (24, 0)), lag=lag, permeability_md=5, skin=1)
+    stage = last_stage(Gauge(time, pressure + np.random.default_rng(0).normal(0, 100, len(time)), "Pa"))
+    assert (stage.period.kind, stage.period.start) == ("buildup", pytest.approx(24 * HOUR, abs=3))
+    assert stage.start_pressure == pytest.approx(pressure[rows], abs=500)
+
+
+def test_a_buildup_that_is_all_storage_is_found_in_even_readings():
+    time = np.arange(0, 10 * HOUR, 30)
+    assert found(Gauge(time, 2e7 + 50 * time, "Pa")) == [("buildup", 0)]
+
+
 def test_a_table_without_its_zero_row_starts_before_its_first_row():
     elapsed = np.geomspace(360, 86_400, 30)
     gauge = Gauge(elapsed - 360, line_source(elapsed, ((0, 100),)), "Pa", first_elapsed=360)

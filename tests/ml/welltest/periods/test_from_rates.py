@@ -33,6 +33,16 @@ def test_exact_times_are_kept_exactly():
     assert find_periods(record(rates, lag=900), given(rates))[-1].start == 26.003 * HOUR
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_exact_time_is_kept_where_linear_flow_would_put_the_kink_earlier(seed):
+    gauge, shut_in = record(), 26 * HOUR + 2.5 * seed
+    flow, recovery = (np.sqrt(np.maximum(gauge.time - start, 0)) for start in (2 * HOUR, shut_in))
+    noise = np.random.default_rng(seed).normal(0, 700, len(flow))
+    fractured = replace(gauge, pressure=3e7 - 2000 * (flow - recovery) + noise)
+    periods = find_periods(fractured, given(((2, 100), (shut_in / HOUR, 0))))
+    assert periods[-1].start == pytest.approx(shut_in, abs=1e-3)
+
+
 def test_the_gauge_corrects_a_logbook_time_and_says_so():
     stage = find_timeline(record(), given(((2, 100), (26.25, 0)))).stages[-1]
     assert stage.period.start == pytest.approx(26 * HOUR, abs=1)
