@@ -14,7 +14,7 @@ from ml.formats.columns import NULLS, Columns, Field
 from ml.formats.dates import Stamps, calendar_day, read_stamps
 from ml.formats.inputs import time_zone
 from ml.formats.reading import Question
-from ml.formats.time_columns import Count, Timing
+from ml.formats.time_columns import Count, Timing, lacks_seconds
 from ml.formats.units import DAY, HOUR, Unit
 from ml.types import Floats
 
@@ -54,8 +54,10 @@ class Clock:
         timing, numbers = self.timing, partial(self._numbers, cells)
         if timing.is_elapsed:
             values = numbers(timing.main)
-            return np.where(values == NULLS[0], np.nan, values) * (self.unit.scale if self.unit else 1)
-        if timing.count:
+            time: Floats = np.where(values == NULLS[0], np.nan, values) * (
+                self.unit.scale if self.unit else 1
+            )
+        elif timing.count:
             time = self._counted(numbers(timing.main), timing.count)
         elif timing.month_and_day:
             year, month, day = map(numbers, (timing.main, *timing.month_and_day))
@@ -86,6 +88,7 @@ class Clock:
         values = self._numbers(cells, field)
         if 0 < self.columns.first_numbers(field).max() < 1:
             return np.round(values * DAY, 3)
+        values = values * (100 if lacks_seconds(self.columns, field) else 1)
         return values // 10_000 * HOUR + values // 100 % 100 * 60 + values % 100
 
     def moment(self, seconds: float) -> datetime | None:
@@ -180,7 +183,8 @@ class Clock:
     def _running(self, stamps: Stamps) -> Floats:
         """A clock with no date, carried past midnight."""
         time = np.where(np.array([not text for text in stamps.dates])[stamps.day], stamps.clock, np.nan)
-        if re.search(r"(?i)(?<!h:)mm:ss", f"{self.timing.main.name} {self.timing.main.heading.unit_text}"):
+        said = f"{self.timing.main.name} {self.timing.main.heading.unit_text}"
+        if re.search(r"(?i)(?<![:a-z])m(m|ins?)?:s", said):
             time, stamps = time if stamps.lacks_hours else time / 60, replace(stamps, lacks_hours=True)
         read = time[np.isfinite(time)]
         if not len(read) or read.max() > (HOUR if stamps.lacks_hours else DAY):

@@ -25,6 +25,8 @@ from ml.types import Floats
 
 Content = Literal["numbers", "stamps", "words", "nothing"]
 
+_UNIT_WORD = "(?:units?|uom|einheit|unidad|unité)"
+_HIGHEST_PRESSURE = 1e9  # Pa, far above any well's. So 206,843 bar has decimals.
 NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.9, -9999.99, -99999.0, -999999.0)
 _NULLS_IF_ALONE = (
     999.25,
@@ -68,7 +70,7 @@ class Columns:
             _field(i, *pair) for i, pair in enumerate(zip(table.headings, table.sample, strict=True))
         ]
         shown = [shown_mark(field.sample) for field in self.fields if field.content == "numbers"]
-        self._mark = max(filter(None, shown), key=shown.count, default=None)
+        self.mark = max(filter(None, shown), key=shown.count, default=None)
         self._marks: dict[int, Mark] = {}
 
         numbers = [field for field in self.fields if field.content == "numbers"]
@@ -115,14 +117,20 @@ class Columns:
         self.findings.used[field.index] = role, unit.name if unit else None
 
     def stated_unit(self, field: Field, dimension: str) -> Unit | None:
-        """From the heading, or from a line of the title such as "Pressure unit: psia"."""
+        """From the heading, a column of units beside it, or a title such as "Pressure unit: psia"."""
         if field.heading.unit_text:
             return field.heading.unit(dimension)
+        for beside in self.fields[field.index + 1 : field.index + 2]:
+            if (
+                beside.heading.says(rf"\b{_UNIT_WORD}$")
+                and len(said := set(texts(beside.sample)) - {""}) == 1
+            ):
+                return units.find(said.pop(), dimension)
         for line in self.table.title:
-            match = re.search(
-                r"(?i)(.*?)\b(?:units?|uom|einheit|unidad|unité)\b(.*?)[\s:=,;]+(\S.*?)[\s,;]*$", line
+            match = re.search(rf"(?i)(.*?)\b{_UNIT_WORD}\b(.*?)[\s:=,;]+(\S.*?)[\s,;]*$", line) or re.search(
+                r"(?i)\b(pressure|time|rate|depth)s?( are| is)? in (\S+)", line
             )
-            about = DIMENSIONS.get(heading(match[1] + match[2]).role, dimension) if match else None
+            about = DIMENSIONS.get(heading(match[1] + (match[2] or "")).role, dimension) if match else None
             if match and about == dimension:
                 for text in (match[3], *re.split(r"[\s:=,;]+", match[3])):
                     if unit := units.find(text, dimension):
@@ -131,7 +139,7 @@ class Columns:
 
     def load(self, fields: Sequence[Field]) -> dict[int, Cells]:
         """Whole columns, by position."""
-        if self._mark != "comma" and (whole := self.table.at_once({f.index: _plain_type(f) for f in fields})):
+        if self.mark != "comma" and (whole := self.table.at_once({f.index: _plain_type(f) for f in fields})):
             return whole
         indices = list(dict.fromkeys(field.index for field in fields))
         batches, rows = [], 0
@@ -156,7 +164,7 @@ class Columns:
     def first_numbers(self, field: Field) -> Floats:
         """The numbers among a column's first rows, for judging what it holds."""
         values = to_numbers(
-            field.sample, shown_mark(field.sample) or self._mark or "point", field.unit_in_cells
+            field.sample, shown_mark(field.sample) or self.mark or "point", field.unit_in_cells
         )
         return values[np.isfinite(values) & ~np.isin(values, (*NULLS, *self.table.nulls))]
 
@@ -184,16 +192,23 @@ class Columns:
             return shown
         unsure = np.flatnonzero(matches(cells, r"\d[.,]\d{3}"))
         if not len(unsure):
-            return self._mark or "point"
+            return self.mark or "point"
         example = texts(cells[unsure[0] : unsure[0] + 1])[0]
-        mark = given or self._mark or ("comma" if "," in example else "point")
+        as_decimal: Mark = "comma" if "," in example else "point"
+        unit = field.heading.unit("pressure")
+        if unit and not given and float(re.sub(r"\D", "", example)[:20]) * unit.scale > _HIGHEST_PRESSURE:
+            return as_decimal
+        mark = given or self.mark or as_decimal
         text = f'In "{field.name}", {example} could hold decimals or thousands. Which is the decimal mark?'
         choices = (("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5"))
         if "," in example:
-            is_open = not (self._mark or self.table.has_semicolons)
+            is_open = not (self.mark or self.table.has_semicolons)
         else:  # in a sheet, only a number typed as text can leave this in doubt
-            is_foreign = self.table.format == "Excel" or (self.table.has_semicolons and not self._mark)
-            is_open = self._mark == "comma" or is_foreign
+            is_foreign = self.table.format == "Excel" or (self.table.has_semicolons and not self.mark)
+            is_grouped = (
+                self.mark == "comma" and matches(cells, r"^\s*[1-9]\d\d\s*$").any()
+            )  # 900, then 1.200
+            is_open = (self.mark == "comma" or is_foreign) and not is_grouped
         self.findings.offer(Question("decimal_mark", text, choices, chosen=(mark,)), is_open)
         return mark
 
@@ -202,15 +217,20 @@ class Columns:
         if placed.all():
             self.findings.rows += len(placed)
             return
-        within = np.arange(len(placed)) <= np.flatnonzero(placed).max(initial=-1)
-        lost = ~placed & valued & within
+        end = np.flatnonzero(placed).max(initial=-1) + 1
+        # Last rows whose time is spoilt are data. Those that have a label, such as "Average", are a footer.
+        spoilt = valued[end:] & (
+            matches(cells[end:], rf"^\s*(?:{BLANK.pattern})\s*$") & filled(cells[end:])
+            if is_text(cells)
+            else True
+        )
+        lost = ~placed & valued & np.r_[np.ones(end, bool), np.logical_and.accumulate(spoilt)]
         self.findings.rows += int(placed.sum() + lost.sum())
         self.findings.left_out[f"No readable {what}"] += int(lost.sum())
-        if len(other := np.flatnonzero(~placed & ~lost & filled(cells))):
+        if len(other := np.flatnonzero(~placed & ~lost & (filled(cells) | valued))):
             example = texts(cells[other[0] : other[0] + 1])[0][:40]
-            self.findings.note(
-                f'Lines that are not data were passed over: {len(other):,}, such as "{example}".'
-            )
+            such = f', such as "{example}"' if example else ""
+            self.findings.note(f"Lines that are not data were passed over: {len(other):,}{such}.")
 
 
 def _field(index: int, column: Heading, sample: Cells) -> Field:

@@ -23,6 +23,10 @@ _MONTHS = (
     "jan|ene|gen|янв", "fe[bv]|фев", "mar|mrz|maer|мар", "a[pbv]r|апр", "ma[yig]|ма[ия]", "jun|juin|giu|июн",
     "jul|juil|lug|июл", "aug|ago|aou|авг", "se[pt]|сен", "o[ck]t|out|ott|окт", "nov|ноя", "de[cz]|dic|дек",
 )  # fmt: skip
+_WEEKDAY = (
+    "(?i)mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mar|mi[eé]|jue|vie|s[aá]b|dom"
+    "|mer|jeu|ven|dim|seg|ter|qu[ai]|sex|пон|вто|сре|чет|пят|суб|вос"
+)
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DATE = (
     rf"(?:{_WORD},? )?(?:\d{{1,4}}(?P<by>[-/.]) ?\d\d?(?P=by) ?\d{{1,4}}|\d{{4}}年\d\d?月\d\d?日"
@@ -32,7 +36,8 @@ _CLOCK = r"\d+:\d\d?(?::\d\d?)?(?:[.,:]\d+)? ?(?:[ap]\.? ?m\.?)? ?(?:z|utc|gmt)?
 _DAYS = r"([0-9]{1,4}) ?(?:days?|d)"
 _STAMP = re.compile(rf"(?i)(?:{_DATE}[\sT,_@-]*|{_DAYS},? )?(?:{_CLOCK}(?: [a-z]{{3,4}})?)?")
 _TAIL = (
-    r"(?i)^(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]?\d|60))?(?:[.,:](?P<fraction>\d+))?\s*(?:(?P<half>[ap])\.?\s?m\.?)?"
+    r"(?i)^(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]?\d|60))?(?:(?P<mark>[.,:])(?P<fraction>\d+))?"
+    r"\s*(?:(?P<half>[ap])\.?\s?m\.?)?"
     r"\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?:\s[a-z]{3,4})?\s*$"
 )
 _FOUR_PARTS = r"^\d+:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$"  # days first; hundredths last would pass 59
@@ -44,7 +49,8 @@ _REWRITES = (
     ),
     (r"^(\S+[-/.]\S+[ T_]+)(\d\d?)[.-](\d\d)[.-](\d\d)", r"\1\2:\3:\4"),
     (r"^(\S+ +\S+ +\d+) (\d+:[\d:.]+) (?:[A-Z]+ )?(\d{4})$", r"\1 \3 \2"),
-    (r"^(\d+:[\d:.,]*\d(?: ?[AaPp][Mm])?)[ ,]+(\d+[-/. ]\w+[-/. ]\d+)$", r"\2 \1"),
+    (r"^(\d+:[\d:.,]*\d(?: ?[AaPp][Mm])?)[ ,/]+(\d+[-/. ]\w+[-/. ]\d+)$", r"\2 \1"),
+    (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "),
     (r"^(\d{1,3})\.(\d\d:\d\d:\d\d)", r"\1d \2"),
     (r"^(.*?)下午 ?(.*)$", r"\1\2 PM"),
     (r"^(.*?)上午 ?(.*)$", r"\1\2 AM"),
@@ -71,13 +77,17 @@ def is_stamp(text: str) -> bool:
         return re.fullmatch(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?|20\d{12}", text) is not None
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    return _STAMP.fullmatch(text) is not None and not _names_no_month(text)
+    return _STAMP.fullmatch(text) is not None and not _only_looks_dated(text)
 
 
-def _names_no_month(text: str) -> bool:
-    """Run 12 2024 has the shape of a date."""
+def _only_looks_dated(text: str) -> bool:
+    """Run 12 2024 has the shape of a date, and Printed 14/06/2026 that of one with its weekday."""
     day = re.sub(r"\d+:.*", "", text)
-    return len(re.findall(r"\d+", day)) == 2 and calendar_day(day, "dmy") is None
+    return _is_labelled(day) or (len(re.findall(r"\d+", day)) == 2 and calendar_day(day, "dmy") is None)
+
+
+def _is_labelled(day: str) -> bool:
+    return bool(re.match(rf"{_WORD},? \d+[-/.]\w+[-/.]\d", day) and not re.match(_WEEKDAY, day))
 
 
 def read_stamps(cells: Cells) -> Stamps:
@@ -150,7 +160,9 @@ def _with_tails(
     def starts(name: str, letter: str) -> np.ndarray:
         return valid & to_numpy(pc.starts_with(found.field(name), letter, ignore_case=True))
 
-    fraction = number("fraction") / 10.0 ** to_numpy(pc.binary_length(found.field("fraction")))
+    digits = to_numpy(pc.binary_length(found.field("fraction")))
+    is_unpadded = starts("mark", ":") & (digits[valid].max(initial=0) == 3)  # 10:15:02:40 is 40 ms
+    fraction = number("fraction") / 10.0 ** np.where(is_unpadded, 3, digits)
     lacks_hours = bool(given("fraction").any() and not given("second").any())
     tail = np.where(
         valid, number("minute") * (1 if lacks_hours else 60) + number("second") + fraction, np.nan
@@ -169,6 +181,8 @@ def _with_tails(
 def calendar_day(text: str, order: str) -> int | None:
     """Days since 1970. `order` settles only what the spelling leaves open."""
     numbers = re.findall(r"[0-9]+", text)
+    if _is_labelled(text):
+        return None
     if len(numbers) == 1 and len(numbers[0]) in (6, 8):
         numbers = [numbers[0][:-4], numbers[0][-4:-2], numbers[0][-2:]]
     if len(numbers) == 2:

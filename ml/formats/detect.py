@@ -25,6 +25,7 @@ FORMATS = (
     (rb"TDSm", "tdms", "TDMS"),
     (rb"MATLAB 7\.3|\x89HDF", "hdf5", "HDF5"),
     (rb"MATLAB \d", "matlab", "MATLAB"),
+    (rb"[\0\1\n\x14\x1e(23]\0{3}.{8}[\0\1]\0{3}[\2-@]\0{3}[A-Za-z]\w*\0", "matlab", "MATLAB"),  # version 4
     (rb"PAR1", "parquet", "Parquet"),
 )
 # The same for text, which is matched once it is decoded.

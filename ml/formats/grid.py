@@ -7,8 +7,9 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from ml.errors import InputError
+from ml.formats import units
 from ml.formats.dates import is_stamp
-from ml.formats.headings import Heading, distinct, heading, is_unit
+from ml.formats.headings import DIMENSIONS, Heading, distinct, heading, is_unit
 from ml.formats.numbers import NUMBER, unit_after_number
 
 Row = list[str]
@@ -16,6 +17,7 @@ Row = list[str]
 BLANK = re.compile(
     r"(?i)|[-–—*?.=_#]+|[-+]?(nan|inf)|n/?a|n\.a\.|nat|null|none|nil|err(or)?|missing|#.+[!?aA]"
 )
+RANGE = re.compile(r"\s*(\d+(?:[.,]\d+)*) ?(?:[-–—]|to) ?(\d+(?:[.,]\d+)*)\s*")  # depths, as in 10-20
 _DIGITS = bytes.maketrans(b"23456789", b"11111111")
 
 
@@ -35,7 +37,9 @@ def is_value(cell: str) -> bool:
 def _is_value(shape: str) -> bool:
     """Cells that differ only in their digits are judged once."""
     shape = shape.strip().strip("();'").removesuffix("-")[:60]
-    return bool(NUMBER.fullmatch(shape) or is_stamp(shape) or unit_after_number(shape))
+    return bool(
+        NUMBER.fullmatch(shape) or is_stamp(shape) or unit_after_number(shape) or RANGE.fullmatch(shape)
+    )
 
 
 def value_columns(row: Row) -> frozenset[int]:
@@ -66,7 +70,23 @@ def find_layout(rows: list[Row], spaced: bool = False) -> Layout:
     header = {i: cells for i, cells in header.items() if _could_head(cells, columns, max(map(len, body)))}
     top, headings = _headings(header) if header else (first, [])
     headings += [heading("")] * (max(map(len, body)) - len(headings))
+    for i in above:
+        cells = [cell.strip() for cell in rows[i] if cell.strip()]
+        if (len(cells) > 1 or i > top) and all(map(is_unit, cells)):
+            headings = _with_loose_units(headings, cells)
     return Layout(distinct(headings), top, first, width)
+
+
+def _with_loose_units(headings: list[Heading], cells: Row) -> list[Heading]:
+    """A row of units above the names, or one that blanks have shifted, is matched by what each measures."""
+    headings = list(headings)
+    for dimension in ("time", "pressure", "rate"):
+        stated = [cell for cell in cells if units.find(cell, dimension)]
+        columns = [i for i, column in enumerate(headings) if DIMENSIONS.get(column.role) == dimension]
+        if len(stated) == len(columns) and not any(headings[i].unit_text for i in columns):
+            for i, unit in zip(columns, stated, strict=True):
+                headings[i] = heading(headings[i].name, unit)
+    return headings
 
 
 def _is_data(row: Row, shape: frozenset[int], columns: frozenset[int]) -> bool:
@@ -91,13 +111,13 @@ def _first_row(
         heads = not shapes[i] and _could_head(rows[i], columns, len(rows[i])) and rows[i] not in rows[:first]
         if heads and _known(rows[i]) > max(map(_known, rows[:first][-3:]), default=0):
             first = next(j for j in data if j > i)
-    for i in range(first - 1, max(first - 6, 0), -1):  # first rows with a spoilt cell are data all the same
-        is_row = (
-            shapes[i] and shapes[i] <= columns and len(rows[i]) == len(rows[first]) and not _known(rows[i])
-        )
-        if not is_row or not any(map(_known, rows[max(i - 6, 0) : i])):
+    top = first  # first rows with a spoilt cell are data all the same
+    for i in range(first - 1, 0, -1):
+        if not (shapes[i] and shapes[i] <= columns) or len(rows[i]) != len(rows[first]) or _known(rows[i]):
             break
-        first, data = i, sorted([i, *data])
+        top = i
+    if any(map(_known, rows[max(top - 6, 0) : top])):
+        first, data = top, sorted([*range(top, first), *data])
     counting = [cell.strip() for cell in rows[first] if cell.strip()]
     if len(data) > 2 and len(counting) > 1 and counting == [str(n) for n in range(len(counting))]:
         following = rows[data[data.index(first) + 1]]
@@ -126,12 +146,25 @@ def _aligned(row: Row, model: Row, spaced: bool) -> Row:
         return cells
     cells = re.sub(r"(?i)(\bdeg\.?|°)\t", r"\1 ", "\t".join(cells)).split("\t")
     stamp_cells = [i for i in range(1, len(model)) if is_stamp(model[i - 1]) and is_stamp(model[i])]
-    for joins in (r"$^", r"[(\[].*|[^(\[]*[)\]]", "unit", r"[a-z].*", "word"):
-        cells = _joined(cells, joins)
-        if len(cells) == len(model):
-            return cells
-        if stamp_cells and len(cells) == len(model) - 1:  # one heading over a date and its clock
-            return [*cells[: stamp_cells[0]], cells[stamp_cells[0] - 1], *cells[stamp_cells[0] :]]
+    bracketed = _joined(cells, r"[(\[].*|[^(\[]*[)\]]")
+    with_units = _joined(bracketed, "unit")
+    phrases = _joined(with_units, r"[a-z].*")
+    for names in (
+        cells,
+        bracketed,
+        with_units,
+        phrases,
+        _joined(phrases, "word"),
+        _joined(with_units, "word"),
+    ):
+        if stamp_cells and len(names) == len(model) - 1:  # one heading over a date and its clock
+            names = [*names[: stamp_cells[0]], names[stamp_cells[0] - 1], *names[stamp_cells[0] :]]
+        if len(names) == len(model) and all(
+            DIMENSIONS.get(heading(name).role, "time") == "time"
+            for name, cell in zip(names, model, strict=True)
+            if is_stamp(cell)
+        ):
+            return names
     return []
 
 
@@ -153,7 +186,7 @@ def _joined(cells: Row, joins: str) -> Row:
 
 def _is_unit_row(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    return 2 * sum(map(is_unit, cells)) >= len(cells) or (any(map(is_unit, cells)) and _names(row) == 0)
+    return 2 * sum(map(is_unit, cells)) >= len(cells) or sum(map(is_unit, cells)) > _names(row)
 
 
 def _names(row: Row) -> int:

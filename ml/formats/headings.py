@@ -21,13 +21,14 @@ _LIMIT = r"^((depth|md|dept) ?)?({0})( ?(depth|md|dept))?$"
 ROLES = (
     ("index", r"^(|no|nr|n|id|idx|index|row|line|rec(ord)?|seq|scan|unnamed \d+|序号)( (no|number))?$"),
     ("index", r"^(sample|point|reading|count|counter|packet ?counter)s?( (no|nr|number|index|id))?$"),
-    ("other", r"gyr|magnet|^mag ?[xyz]|^[gm] ?[xyz]$|quat|euler|angle|angular|orient|^gravity"),
+    ("other", r"gyr|magnet|^mag ?[xyz]|^(gy?|m) ?[xyz]$|quat|euler|angle|angular|orient|^gravity"),
     ("other", r"(acc|vib).*\b(mag|magnitude|norm|total|count)\b|absolute acc|resultant|\brms\b|\bpeak\b"),
-    ("other", r"\bcum|horner|superpos|agarwal|equivalent|sqrt|\blog\b.*\bdt\b|\btvd|vertical depth"),
+    ("other", r"\bcum(?!\w* ?(time|hours|hrs))|horner|superpos|agarwal|equivalent|sqrt|\blog\b.*\bdt\b"),
+    ("other", r"vertical depth|inverse|\b(bit|circ\w*|transit|rotating|bottom) (\w+ )?(time|hours)"),
     ("other", r"gradient|\blag|on ?bottom (time|h)|\bloop\b|choke|\bgor\b|\bcut\b|\bzone$|flow ?out|\bret"),
     ("other", r"batt|status|flag|quality|comment|humid|^accuracy|^account"),
     ("time", r"^(elapsed )?time\b(?!.*\b(rate|pres|func))"),
-    ("temperature", r"\btemp(?!s\b|o\b)|\bbht\b|температ|温度|\bwht\b"),
+    ("temperature", r"\btemp(?!s\b|o\b|\w* (comp|corr)\w* pres)|\bbht\b|температ|温度|\bwht\b"),
     ("derivative", r"deriv|\bder\b|bourdet|\bdp ?d ?(ln)? ?t|ableitung|производн|导数"),
     ("rop", r"\brop[a5i]?\b|penetration|drill(ing)? rate|механическ|钻速"),
     ("weight_on_bit", r"\b[sd]?woba?\b|weight on bit|bit weight|нагрузка на долото|钻压"),
@@ -48,6 +49,7 @@ ROLES = (
     ("pressure", _PRESSURE),
     ("water_depth", r"depth to water|\bdtw\b|abstich"),
     ("level", r"^h$|\blevel\b|\bhead\b|wasserstand|pegel|niveau|\bnivel|уровень|水位"),
+    ("thickness", r"^thick(ness)?$|machtigkeit|espesor|epaisseur|мощность|厚度"),
     ("sample_rate", r"^(fs|sr|sf|sampl\w* ?(rate|freq\w*))$"),
     ("rate", r"rate\b|^q ?([owgl]|oil|gas|water|liq|inj|\d)?\b|\bflow$"),
     ("rate", r"^(oil|gas|water|liquid|injection|production|discharge)$"),
@@ -58,7 +60,7 @@ ROLES = (
     ("time", r"^(δ|d|del|delta|e)? ?t( ?s)?$|^(e?tim|epoch|utc|start|x value)\b"),
     ("time", r"\b(yy|dd|mm|hh)+ (yy|dd|mm|ss)+\b|врем|дата|时间|日期|时刻"),
     ("depth", _DEPTH),
-    ("axis", r"\bacc|\bvib(?!c)|^(a|g ?f)? ?[xyz]( ?(axis|acc\w*|raw|out))?$|^axis|\b[xyz] ?axis|^gs$"),
+    ("axis", r"\bacc|\bvib(?!c)|^(ac?|g ?f)? ?[xyz]( ?(axis|acc\w*|raw|out))?$|^axis|\b[xyz] ?axis|^gs$"),
     ("axis", r"axial|lateral|radial|tangential|^ch\w* ?\d* [xyz]\b"),
     ("axis", r"beschleunig|aceler|ускорен|вибра|加速度|振动"),
 )
@@ -70,6 +72,7 @@ DIMENSIONS = {
         ("pressure", "pressure_change", "surface_pressure", "derivative", "standpipe"), "pressure"
     ),
     **dict.fromkeys(("depth", "bit_depth", "top", "base", "level", "water_depth", "drawdown"), "length"),
+    "thickness": "length",
     **dict.fromkeys(("weight_on_bit", "hookload"), "force"),
     **dict.fromkeys(("rate", "flow"), "rate"),
     "temperature": "temperature",
@@ -82,6 +85,13 @@ DIMENSIONS = {
 _ROLE_OF = {"pressure": "pressure", "rate": "rate", "acceleration": "axis", "temperature": "temperature"}
 _VAGUE = ("unknown", "index", "level", "drawdown", "top", "base", "depth", "lithology")
 _BRACKETS = re.compile(r"[(\[{<（]((?:[^()\[\]{}<>（）]|\(\w+\))*)[)\]}>）]")
+# What stands before a unit and scales it, as in "10^5 m3/d": the unit alone would be wrong.
+_MULTIPLIER = re.compile(
+    r"(?:(?<![^\W_x×])(?:10+|0[.,]0*1|10?[eE^*]+[-+]?\d|10[²³⁴⁵⁶]|(?i:k|thousands?|millions?|тыс|млн))|\bMM?)[\W_]*$"
+)
+_OTHER_UNIT = re.compile(r"(?i)(rad|deg|°)/s|m?dps|[uµμ]T|[uµ]s(ec)?/(m|ft?)")  # other sensors'
+_TIME_FUNCTION = re.compile(r"(?i)√|\^|\+ ?[dδ∆] ?t\b|^t ?/ ?[dδ∆]?t\b")  # (tp + dt)/dt, t/t'
+_BELOW_DATUM = re.compile(r"(?i)below|(\b|_|m|ft)(bg[ls]|btoc|bmp)\b|\bunter\b")
 _DATE_PATTERN = re.compile(r"(?i)\b(yy|dd?|mm?|hh?|tt|jj)+[-/.: ](yy|dd?|mm?|ss)+\b")
 
 
@@ -102,14 +112,25 @@ class Heading:
 @lru_cache(maxsize=4096)
 def heading(name: str, unit_text: str = "") -> Heading:
     """Read a heading such as "BHP (psia)", "dt_hr" or "Давление, атм", with its cell from a row of units."""
-    name = " ".join(name.split())[:200]
+    read = _heading(" ".join(name.split())[:200], unit_text)
+    said = f"{read.name} {unit_text}"
+    if _OTHER_UNIT.fullmatch(read.unit_text) and read.role in ("axis", "time", "unknown"):
+        return replace(read, role="other")
+    if read.role == "time" and _TIME_FUNCTION.search(read.name):
+        return replace(read, role="other")
+    if read.role in ("pressure", "pressure_change") and re.search(r"(?i)\b[dδ]?p['′’]", read.name):
+        return replace(read, role="derivative")
+    if re.search(r"(?i)\btvd", said) and read.role != "pressure":
+        return replace(read, role="other")
+    return replace(read, role="water_depth") if read.role == "level" and _BELOW_DATUM.search(said) else read
+
+
+def _heading(name: str, unit_text: str) -> Heading:
     stated = [text for text in (unit_text.strip(" ()[]"), *_BRACKETS.findall(name)[::-1]) if text.strip()]
     bare = _BRACKETS.sub(" ", name)
     splits = [(bare, text) for text in stated] + _endings(name) + _endings(bare)
     if hobo := re.match(r"([^,]+),([^,(]+)", name):
         splits.append((hobo[1], hobo[2]))
-    if re.search(r"(?i)\btvd", name):
-        return Heading(name, plain(name), "other")
     for words, text in ((plain(rest), text.strip()) for rest, text in splits):
         role = _role(words)
         if units.find(text, DIMENSIONS.get(role, "")):
@@ -160,7 +181,8 @@ def _role(words: str) -> str:
 def _endings(name: str) -> list[tuple[str, str]]:
     """Each way to cut a name into a start and an ending that may be its unit, longest ending first."""
     cuts = [0, *(m.end() for m in re.finditer(r"[\s_,;:/.(\[-]+|(?<=[a-z]{2})(?=[A-Z])", name))]
-    return [(re.sub(r"(?i)\bin\W*$", "", name[:cut]), name[cut:]) for cut in cuts[:1] + cuts[1:][-5:]]
+    cuts = [cut for cut in cuts[:1] + cuts[1:][-5:] if not _MULTIPLIER.search(name[:cut])]
+    return [(re.sub(r"(?i)\bin\W*$", "", name[:cut]), name[cut:]) for cut in cuts]
 
 
 def _role_of_unit(text: str, is_stated: bool) -> str | None:

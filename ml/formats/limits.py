@@ -10,6 +10,7 @@ MAX_PACKING = (
 MAX_LOADED_BYTES = (
     400_000_000  # unpacked, of a workbook or an old MATLAB file: their libraries load them whole
 )
+MAX_SHEET_CELLS = 5_500_000  # from A1 to the last filled row and column. Loading takes 80 bytes for each
 MAX_ROWS = 20_000_000  # of anything but vibration, which is streamed
 MAX_COLUMNS = 2_000
 MAX_PAUSE_SAMPLES = 100_000_000  # missing from a vibration log, beyond as many as it holds

@@ -11,10 +11,13 @@ from ml.errors import InputError
 from ml.formats.findings import Findings
 from ml.formats.limits import MAX_PAUSE_SAMPLES
 from ml.formats.store import read_frames
+from ml.formats.units import DAY
 from ml.types import Floats
 
 PIECE = 1 << 18  # rows
 LONGEST_BRIDGE = 8  # steps. A longer silence is a gap, and is not filled in.
+# Seconds after which a logger's clock goes round: 16 bits of ms, 32 bits of µs, a dial, a day.
+TURNS = (2**16 / 1e3, 2**32 / 1e6, DAY / 2, DAY)
 
 
 class Spool:
@@ -26,6 +29,21 @@ class Spool:
         self.times.write_bytes(b"")
         self.rows, self.first, self.last = 0, np.nan, -np.inf
         self.ticks: list[float] = []  # for each batch, the usual step from one distinct time to the next
+        self._last_read, self._carried = np.nan, 0.0
+
+    def running(self, time: Floats) -> Floats:
+        """The times of the next rows, carried on wherever the clock has gone round."""
+        known = np.flatnonzero(np.isfinite(time))
+        steps = np.diff(time[known], prepend=self._last_read)
+        self._last_read = time[known[-1]] if len(known) else self._last_read
+        time = time + self._carried
+        if np.count_nonzero(steps < 0) > 1 + len(steps) / 100:  # rows in no order fall by any amount
+            return time
+        for fall in np.flatnonzero(steps < -TURNS[0] / 2):
+            turn = sum(turn for turn in TURNS if 0 <= steps[fall] + turn < turn / 200)
+            time[known[fall] :] += turn
+            self._carried += turn
+        return time
 
     def add(self, frames: Floats) -> None:
         with self.frames.open("ab") as file:

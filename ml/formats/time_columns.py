@@ -15,7 +15,12 @@ from ml.types import Floats
 
 _DAY_WORDS = r"\bdate|datum|fecha|дата|日期"
 _DATE_PARTS = (r"year|yyyy|yr", r"month|mon?", r"day|dd")
-_CLOCK_PARTS = {r"hour|hh|hr": HOUR, r"minute|min|mm": 60.0, r"second|sec|ss": 1.0, r"ms|msec|millis": 1e-3}
+_CLOCK_PARTS = {
+    r"hours?|hh|hrs?": HOUR,
+    r"minutes?|mins?|mm": 60.0,
+    r"seconds?|secs?|ss": 1.0,
+    r"ms|msec|millis": 1e-3,
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,15 @@ def find_timings(columns: Columns, fast: bool = False) -> list[Timing]:
 
 def headed_timings(columns: Columns, fast: bool = False) -> list[Timing]:
     fields = [field for field in columns.fields if field.role != "end_time"]
-    elapsed = sorted(columns.having("time"), key=lambda field: field.heading.unit("time") is None)
+    if chosen := columns.findings.inputs.pressure_column:  # tables side by side each have their own times
+        before = fields[: columns.named(chosen).index]
+        nearest = {(field.heading.words, field.heading.unit_text): field for field in before}
+        fields = [field for field in nearest.values() if field.heading.words] + [
+            field for field in fields if not field.heading.words or field.index >= len(before)
+        ]
+    elapsed = [field for field in fields if field.role == "time" and field.content == "numbers"]
+    # A column of the steps between rows, often headed "Delta time", does not run one way.
+    elapsed.sort(key=lambda f: (not _runs_one_way(columns.first_numbers(f)), f.heading.unit("time") is None))
     singles = [timing_of(columns, field, fast) for field in fields if field.content == "stamps"]
     singles += [timing_of(columns, field, fast) for field in elapsed]
     singles.sort(key=lambda timing: _is_day(columns, timing) and _repeats(timing.main))
@@ -110,8 +123,13 @@ def _joined(columns: Columns, singles: list[Timing]) -> Timing | None:
     dates += [Timing(year, month_and_day=(month, day))] if year and month and day else []
     clocks = [timing.main for timing in singles if _is_clock(columns, timing)]
     parts = tuple((field, seconds) for pattern, seconds in _CLOCK_PARTS.items() if (field := named(pattern)))
-    if dates and len(parts) > 1:
+    is_split = len(parts) > 1 and _is_split(columns, *parts[:2])
+    if dates and is_split:
         return replace(dates[0], parts=parts)
+    if not dates and day and _counts_days(columns, day, clocks) and (clocks or is_split):
+        return Timing(day, clock=clocks[0]) if clocks else Timing(day, parts=parts)
+    if is_split and all(timing.is_elapsed for timing in singles):
+        return Timing(parts[0][0], parts=parts[1:])
     if dates and clocks:
         timing = replace(dates[0], clock=min(clocks, key=lambda field: field.content != "stamps"))
     elif singles and singles[0].main.content == "stamps":
@@ -121,6 +139,28 @@ def _joined(columns: Columns, singles: list[Timing]) -> Timing | None:
     halves = [f for f in columns.fields if set(texts(f.sample[:5])) <= {"AM", "PM", "am", "pm"}]
     thousandths = [(f, s) for f, s in parts if s < 1 and columns.first_numbers(f).max(initial=0) < 1000]
     return replace(timing, half=halves[0] if halves else None, parts=tuple(thousandths))
+
+
+def _counts_days(columns: Columns, field: Field, clocks: list[Field]) -> bool:
+    """Day 1, 2, 3 of a test. A day of the month falls back, so a written clock does better without it."""
+    values = columns.first_numbers(field)
+    is_needed = all(clock.content == "numbers" for clock in clocks)
+    return len(values) > 0 and (values[0] in (0, 1) or is_needed) and not np.any(values % 1)
+
+
+def _is_split(columns: Columns, whole: tuple[Field, float], rest: tuple[Field, float]) -> bool:
+    """Hours and the minutes past them, as against one time in two units."""
+    hours, minutes = columns.first_numbers(whole[0]), columns.first_numbers(rest[0])
+    return len(hours) > 0 and not np.any(hours % 1) and minutes.max(initial=0) * rest[1] < whole[1]
+
+
+def lacks_seconds(columns: Columns, field: Field) -> bool:
+    """Whether a column's numbers are a clock such as 2359."""
+    said, values = f"{field.name} {field.heading.unit_text}".lower(), columns.first_numbers(field)
+    if "hhmm" in said:
+        return "hhmmss" not in said
+    is_clock = np.all((values % 100 < 60) & (values % 1 == 0) & (values >= 0) & (values <= 2400))
+    return bool(is_clock and len(values) > 9 and np.any(values % 50) and len(np.unique(values // 100)) > 2)
 
 
 def _count(columns: Columns, field: Field, fast: bool) -> Count | None:
@@ -164,10 +204,14 @@ def _is_clock(columns: Columns, timing: Timing) -> bool:
     values = columns.first_numbers(field)
     if not len(values) or field.heading.unit("time") or field.heading.says("elapsed|delta|^[dδ]? ?t$"):
         return False
-    if "hhmmss" in f"{field.name} {field.heading.unit_text}".lower():
+    if "hhmmss" in f"{field.name} {field.heading.unit_text}".lower() or lacks_seconds(columns, field):
         return True
     is_packed = values.max() < 240_000 and np.all((values % 100 < 60) & (values % 10_000 < 6000))
     return bool(values.min() >= 0 and (0 < values.max() < 1 or (values.max() > 10_000 and is_packed)))
+
+
+def _runs_one_way(values: Floats) -> bool:
+    return _rises(values, False) or _rises(-values, False)
 
 
 def _rises(values: Floats, fast: bool) -> bool:

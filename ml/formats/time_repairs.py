@@ -20,6 +20,31 @@ def past_midnight(elapsed: Floats) -> Floats:
     return elapsed + DAY * np.cumsum(falls) if is_of_day else elapsed
 
 
+def within_dates(time: Floats, findings: Findings) -> Floats:
+    """A clock that goes round under one date: past midnight, or past noon with no AM or PM."""
+    steps = np.diff(time)
+    if not 0 < np.count_nonzero(steps < 0) <= len(time) / 10:
+        return time
+    day, clock = np.divmod(time, DAY)
+    is_new = np.diff(day, prepend=np.nan) != 0
+    on_dial = clock.min() >= HOUR and clock.max() < 13 * HOUR
+    turn = DAY / 2 if on_dial else DAY
+    near = np.clip(3 * np.median(np.abs(steps)), HOUR, turn / 4)
+    is_reached = np.r_[True, np.abs(steps[:-1]) < near]  # and not one row out of its place
+    if not np.any(~is_new[1:] & is_reached & (steps + turn < near)):
+        return time
+    turns = np.cumsum(~is_new & (np.diff(clock % turn, prepend=0) < -turn / 2))
+    turns -= np.maximum.accumulate(np.where(is_new, turns, 0))
+    if on_dial and day[-1] > day[0] and not turns[day == day[0]].any():  # it ran into midnight, not noon
+        turns[day == day[0]] = 1
+    carried = day * DAY + clock % turn + turn * turns
+    if np.diff(carried).min() < -near:
+        return time
+    passed = "noon with no AM or PM" if on_dial else "midnight with no change of date"
+    findings.note(f"The clock passes {passed}, and was carried on.")
+    return carried
+
+
 def refined(time: Floats, elapsed: Floats) -> Floats:
     """Elapsed time in place of stamps that have lost their seconds, if the two agree."""
     both = np.isfinite(time) & np.isfinite(elapsed)

@@ -43,7 +43,7 @@ def read_timeline(columns: Columns, cells: dict[int, Cells], values: Floats) -> 
     """`values` is the column that matters most: it tells a repeated row from a repeated time."""
     findings, timings = columns.findings, slow_timings(columns)
     if not timings:
-        raise InputError("The file has no column of times. Export it with dates and times, or elapsed time.")
+        return _evenly_timed(columns, len(values))
     clock, main = Clock(columns, timings[0]), timings[0].main
     if clock.timing.is_elapsed:
         clock.set_unit(_likely_unit(clock.seconds(cells)))
@@ -60,6 +60,8 @@ def read_timeline(columns: Columns, cells: dict[int, Cells], values: Floats) -> 
     rows = np.arange(len(time))
     if not np.all(time[1:] >= time[:-1]):  # some are missing, or out of order
         rows = rows[np.isfinite(time)]
+        if clock.moment(0):
+            time[rows] = time_repairs.within_dates(time[rows], findings)
         rows = rows[~time_repairs.strays(time[rows], findings)]
         time, values = time[rows], values[rows]
     origin = clock.moment(float(time.min()))
@@ -76,6 +78,15 @@ def read_timeline(columns: Columns, cells: dict[int, Cells], values: Floats) -> 
     findings.duration = float(time[-1])
     findings.sample_rate_hz = (len(time) - 1) / findings.duration if findings.duration else None
     return Timeline(rows, time, origin, first if clock.unit else 0.0, clock.unit)
+
+
+def _evenly_timed(columns: Columns, rows: int) -> Timeline:
+    """A recorder's waveform states its step, and has no column of times."""
+    findings = columns.findings
+    if not (rate := findings.inputs.sample_rate or columns.table.sample_rate_hz):
+        raise InputError("The file has no column of times. Export it with dates and times, or elapsed time.")
+    findings.rows, findings.duration, findings.sample_rate_hz = rows, (rows - 1) / rate, rate
+    return Timeline(np.arange(rows), np.arange(rows) / rate, columns.table.origin, 0.0)
 
 
 def once_each(line: Timeline, values: Floats, what: str, findings: Findings, last: bool = False) -> Timeline:

@@ -60,6 +60,7 @@ UNITS = (
     _unit("bara", "pressure", 1e5, "bar_abs barsa"),
     _unit("barg", "pressure", 1e5, "bar_gauge barsg barü bar_rel", ATMOSPHERE),
     _unit("mbar", "pressure", 100.0, "hPa millibar"),
+    _unit("mbarg", "pressure", 100.0, "mbar_gauge mbar_rel", ATMOSPHERE),
     _unit("Pa", "pressure", 1.0, "pascal pascals N/m2 Па"),
     _unit("kPa", "pressure", 1e3, "kPaa kPa_abs кПа"),
     _unit("kPag", "pressure", 1e3, "kPa_gauge", ATMOSPHERE),
@@ -71,6 +72,9 @@ UNITS = (
     _unit("mH2O", "pressure", WATER, "mWS mWC mCE mca"),
     _unit("cmH2O", "pressure", WATER / 100, "cmWS"),
     _unit("ftH2O", "pressure", WATER * FOOT),
+    _unit("inH2O", "pressure", WATER * FOOT / 12, "inWC"),
+    _unit("mmHg", "pressure", 133.322387415),
+    _unit("kpsi", "pressure", 1e3 * PSI, "ksi"),
     _unit("m", "length", 1.0, "meter meters metre metres metros mMD м 米"),
     _unit("cm", "length", 1e-2, "см"),
     _unit("mm", "length", 1e-3, "мм"),
@@ -89,7 +93,8 @@ UNITS = (
     _unit("scf/d", "rate", FOOT**3 / DAY, "ft3/d"),
     _unit("Mscf/d", "rate", 1e3 * FOOT**3 / DAY, "Mcf/d"),
     _unit("MMscf/d", "rate", 1e6 * FOOT**3 / DAY, "MMcf/d"),
-    _unit("e3m3/d", "rate", 1e3 / DAY, "kSm3/d 1000m3/d тыс.м3/сут"),
+    _unit("e3m3/d", "rate", 1e3 / DAY, "kSm3/d 1000m3/d 10^3m3/d 10^3Sm3/d тыс.м3/сут"),
+    _unit("e4m3/d", "rate", 1e4 / DAY, "10^4m3/d 万方/天"),
     _unit("cP", "viscosity", 1e-3, "mPa.s centipoise"),
     _unit("Pa.s", "viscosity", 1.0),
     _unit("1/psi", "compressibility", 1 / PSI, "/psi psi-1 1/psia"),
@@ -122,10 +127,10 @@ UNITS = (
     _unit("kdaN", "force", 1e4),
     _unit("lbf", "force", POUND_FORCE, "lb lbs"),
     _unit("klbf", "force", 1e3 * POUND_FORCE, "klb klbs kip kips 1000lbf"),
-    _unit("tonne", "force", 1e3 * GRAVITY, "t tf tonnes kkgf т тс"),
+    _unit("tonne", "force", 1e3 * GRAVITY, "t tf tonnes kkgf 1000kgf т тс"),
     _unit("kgf", "force", GRAVITY, "kg"),
     _unit("N.m", "torque", 1.0),
-    _unit("kN.m", "torque", 1e3),
+    _unit("kN.m", "torque", 1e3, "1000N.m"),
     _unit("ft.lbf", "torque", FOOT * POUND_FORCE, "ft.lb ft.lbs lbf.ft lb.ft"),
     _unit("kft.lbf", "torque", 1e3 * FOOT * POUND_FORCE, "kft.lb klbf.ft klb.ft 1000ft.lbf"),
     _unit("mD", "permeability", MILLIDARCY),
@@ -138,6 +143,7 @@ UNITS = (
 )
 
 _PER = re.compile(r"(?:/|[\s_]per[\s_]|_)\s*(?:(d)ay|(h)(?:r|our)|(s)ec|(min)ute)\b")
+_DATUM = re.compile(r"(?i)(?<=\w)\s+(absolute|of water|(below|above) .*|bg[ls]|btoc|bmp|a?msl|asl|md|r?kb)$")
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*")
 
 
@@ -157,7 +163,7 @@ def names(dimension: str) -> list[str]:
 def find(name: str, dimension: str) -> Unit | None:
     if dimension == "time" and "/" in name:  # m/s is not ms
         return None
-    return _BY_SPELLING.get((dimension, _spelling(name)))
+    return _BY_SPELLING.get((dimension, _spelling(_DATUM.sub("", name))))
 
 
 def unit(name: str, dimension: str) -> Unit:

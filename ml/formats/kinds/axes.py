@@ -35,6 +35,8 @@ def likely_axes(columns: Columns, timing: Timing | None) -> list[Field]:
     if is_recorder and len(named) + len(unnamed) <= 3:
         return sorted(named + unnamed, key=lambda field: field.index)
     named = [field for field in named if not field.heading.says(_DERIVED)] or named
+    measured = [field for field in named if field.heading.unit("acceleration")]
+    named = measured if len(measured) >= 3 else named  # and not the same axes in counts
     lettered = [field for field in named if _letter(field)]
     if len(lettered) == 3 == len({_letter(field) for field in lettered}):
         return sorted(lettered, key=_letter)

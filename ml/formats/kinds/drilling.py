@@ -2,14 +2,16 @@
 
 import re
 from datetime import datetime
+from itertools import takewhile
 from unicodedata import normalize
 
 import numpy as np
 
 from ml.errors import InputError
-from ml.formats.cells import Cells, texts
+from ml.formats import units
+from ml.formats.cells import Cells, filled, from_texts, is_text, matches, texts
 from ml.formats.columns import Columns, Field
-from ml.formats.grid import BLANK
+from ml.formats.grid import BLANK, RANGE
 from ml.formats.headings import DIMENSIONS
 from ml.formats.reading import Drilling, Intervals
 from ml.formats.time_columns import headed_timings
@@ -19,13 +21,15 @@ from ml.types import Floats, Integers
 
 CURVES = ("depth", "bit_depth", "rop", "rpm", "weight_on_bit", "torque", "hookload", "flow", "standpipe")
 TRACK_HZ = 10
-_PREFERRED = r"surf|hole|^(m? ?depth|dmea|dept|md)$|^rpma?$|^s?woba?$|^rop( ?av\w*)?$"
+_PREFERRED = r"surf|(?<!down )\bhole|^(m? ?depth|dmea|dept|md)$|^rpma?$|^s?woba?$|^rop( ?av\w*)?$"
 
 
 def read_drilling(columns: Columns) -> Drilling:
     findings, fields, rock = columns.findings, _curve_fields(columns), description_field(columns)
-    timing = clock_fields(columns) if headed_timings(columns) or findings.inputs.time_column else []
     depth = _depth_role(fields)
+    timing = (
+        clock_fields(columns) if findings.inputs.time_column or _is_timed(columns, fields.get(depth)) else []
+    )
     if not fields or not (timing or depth):
         raise InputError("A drilling log needs a column of time or depth, and one such as ROP, RPM or WOB.")
     cells = columns.load([*timing, *fields.values(), *filter(None, [rock])])
@@ -38,6 +42,8 @@ def read_drilling(columns: Columns) -> Drilling:
         columns.count_rows(
             np.isfinite(curves[depth]), np.isfinite(valued), "depth", cells[fields[depth].index]
         )
+        for other in headed_timings(columns)[:1]:
+            findings.note(f'"{other.main.name}" does not time every row, so the log is read by depth.')
         rows, origin, index = _in_order(curves[depth]), None, {}
     if not len(rows):
         raise InputError("The drilling log holds no values. Export it again.")
@@ -45,6 +51,18 @@ def read_drilling(columns: Columns) -> Drilling:
     return Drilling(
         index | {role: curve[rows] for role, curve in curves.items()}, origin, unstated, lithology
     )
+
+
+def _is_timed(columns: Columns, depth: Field | None) -> bool:
+    """A log by depth may hold an odd time, or a count of hours. Going by those would lose its rows."""
+    timings = headed_timings(columns)
+    if not timings or not depth:
+        return bool(timings)
+    time, depths = timings[0].main, columns.first_numbers(depth)
+    if timings[0].is_elapsed and not timings[0].parts:
+        is_finer = 2 * len(np.unique(columns.first_numbers(time))) > len(np.unique(depths))
+        return is_finer and not time.heading.says("pump|drill")
+    return bool(filled((timings[0].clock or time).sample).sum() >= 0.9 * len(depths))
 
 
 class DepthTrack:
@@ -91,8 +109,12 @@ def _curves(
         unit = columns.stated_unit(field, DIMENSIONS[role])
         if role == depth or (role == "bit_depth" and unit is None):
             unit = _depth_unit(columns, fields[depth])
+        values = columns.measurements(field, cells[field.index])
+        if role == "rop" and unit is None:  # mud logs give minutes per foot
+            unit = units.find("/".join(field.heading.unit_text.split("/")[::-1]), "speed")
+            values = 1 / np.where(values > 0, values, np.nan) if unit else values
         columns.use(field, role, unit)
-        curves[role] = columns.measurements(field, cells[field.index]) * (unit.scale if unit else 1)
+        curves[role] = values * (unit.scale if unit else 1)
         unstated += [role] * (unit is None)
     return curves, tuple(unstated)
 
@@ -109,17 +131,22 @@ def _rocks(columns: Columns, field: Field, cells: dict[int, Cells]) -> np.ndarra
 def read_intervals(columns: Columns) -> Intervals:
     """Where no base is given, each rock reaches down to the next."""
     findings, rock = columns.findings, description_field(columns, any_words=True)
+    ranges = range_field(columns)
     limits = (
-        columns.having("top", "depth")[:1] + columns.having("base")[:1]
+        ([ranges] if ranges else [])
+        or columns.having("top", "depth")[:1] + columns.having("base", "thickness")[:1]
         or [field for field in columns.fields if field.content == "numbers"][:2]
     )
     if not limits or not rock:
         raise InputError("Lithology intervals need columns headed Top, Base and Lithology.")
-    cells = columns.load([*limits, rock])
-    unit = _depth_unit(columns, next((f for f in limits if f.heading.unit("length")), limits[0]))
-    top, *bases = (columns.measurements(f, cells[f.index]) * (unit.scale if unit else 1) for f in limits)
-    for field, role in zip(limits, ("top", "base"), strict=False):
-        columns.use(field, role, unit)
+    # Commas in a description that is not quoted run it over into columns with no heading.
+    rest = list(
+        takewhile(lambda f: f.content == "words" and not f.heading.words, columns.fields[rock.index + 1 :])
+    )
+    cells = columns.load([*limits, rock, *rest])
+    parts = zip(*(texts(cells[field.index]) for field in (rock, *rest)), strict=True)
+    cells[rock.index] = from_texts([", ".join(filter(None, row)) for row in parts])
+    top, *bases = _limits(columns, limits, cells, is_range=ranges is not None)
     columns.count_rows(
         np.isfinite(top), np.isfinite(bases[0] if bases else top), "top", cells[limits[0].index]
     )
@@ -139,15 +166,39 @@ def read_intervals(columns: Columns) -> Intervals:
     return Intervals(top[kept], base[kept], tuple(described[kept]))
 
 
+def _limits(columns: Columns, fields: list[Field], cells: dict[int, Cells], is_range: bool) -> list[Floats]:
+    """The tops in metres, and the bases if there are any."""
+    unit = _depth_unit(columns, next((f for f in fields if f.heading.unit("length")), fields[0]))
+    limits = []
+    for field, role in zip(fields, ("top", "base"), strict=False):
+        own = (not columns.findings.inputs.depth_unit and field.heading.unit("length")) or unit
+        columns.use(field, "thickness" if field.role == "thickness" else role, own)
+        ends = [cells[field.index]]
+        if is_range:
+            found = [RANGE.fullmatch(text) for text in texts(ends[0])]
+            ends = [from_texts([match[end] if match else "" for match in found]) for end in (1, 2)]
+        limits += [columns.measurements(field, end) * (own.scale if own else 1) for end in ends]
+    return [limits[0], limits[0] + limits[1]] if fields[-1].role == "thickness" else limits
+
+
+def range_field(columns: Columns) -> Field | None:
+    """The column whose cells each hold a top and a base, as in 10-20."""
+    fields = [f for f in columns.fields if f.role == "depth" or f.heading.says("interval")]
+    return next(
+        (f for f in fields if is_text(f.sample) and matches(f.sample, RANGE.pattern).mean() > 0.5), None
+    )
+
+
 def description_field(columns: Columns, any_words: bool = False) -> Field | None:
     """The column that names the rock: of those headed so, the first that is mostly filled in."""
     words = [field for field in columns.fields if field.content == "words"]
     named = [field for field in words if field.role == "lithology"] or words * any_words
     named = named or columns.having("lithology") * any_words
 
-    def merit(field: Field) -> tuple[bool, bool]:
-        described = _descriptions(texts(field.sample))
-        return sum(map(bool, described)) > len(described) / 2, not field.heading.says("descri|formation")
+    def merit(field: Field) -> tuple[bool, bool, bool]:
+        described, says = _descriptions(texts(field.sample)), field.heading.says
+        is_filled = sum(map(bool, described)) > len(described) / 2
+        return is_filled, not says("code|abbr|symbol|colou?r|flag|formation"), not says("descri")
 
     return max(named, key=merit, default=None)
 
@@ -159,7 +210,8 @@ def _descriptions(cells: list[str]) -> list[str]:
 
 def _likeliest(fields: list[Field]) -> Field:
     return max(
-        fields, key=lambda field: (field.heading.says(_PREFERRED), not field.heading.says("motor|bit"))
+        fields,
+        key=lambda field: (field.heading.says(_PREFERRED), not field.heading.says("motor|bit|down ?hole")),
     )
 
 

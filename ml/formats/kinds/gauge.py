@@ -1,12 +1,13 @@
 """Gauge pressures and rate histories."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from ml.errors import InputError
 from ml.formats import units
-from ml.formats.cells import Cells
+from ml.formats.cells import Cells, is_text, matches
 from ml.formats.columns import Columns, Field
 from ml.formats.reading import Gauge, Rates
 from ml.formats.table import SAMPLE_ROWS
@@ -17,6 +18,7 @@ from ml.types import Floats
 
 PRESSURES = ("pressure", "level", "pressure_change", "drawdown", "water_depth", "surface_pressure")
 _CHANGES = ("pressure_change", "drawdown")
+_RELATIVE = r"(?i)(?:[)\]] ?|pres\w* (?:type|mode|reference)\W+)(?:gauge|relative)\W*$"
 _DOWNHOLE = r"bh|bottom|down ?hole|\bdh|^p ?w[sf]|заб|fondo"
 
 
@@ -30,6 +32,8 @@ def read_gauge(columns: Columns) -> Gauge:
         [*timing, field, *filter(None, [rate_field]), *(rate_timing.fields if rate_timing else [])]
     )
     values = columns.measurements(field, cells[field.index])
+    if field.role == "pressure":
+        _drop_zeros(values)
     every_row = read_timeline(columns, cells, values)
     line = once_each(every_row, values, "pressure", findings)
     if len(line.rows) < 2:
@@ -63,7 +67,7 @@ def read_rates(columns: Columns) -> Rates:
     ends = [timing_of(columns, f) for f in columns.fields if f.role == "end_time" and f.content != "nothing"]
     ends = ends if len(ends) == 1 else []
     cells = columns.load([*timing, field, *(end.main for end in ends)])
-    values = columns.measurements(field, cells[field.index])
+    values = _rate_values(columns, field, cells[field.index])
     line = once_each(read_timeline(columns, cells, values), values, "rate", columns.findings, last=True)
     if not len(line.rows):
         raise InputError(f'The column "{field.name}" holds no rates. Export the file again.')
@@ -73,6 +77,20 @@ def read_rates(columns: Columns) -> Rates:
         stops = stops[(stops > time) & (stops < np.r_[time[1:] - 61, np.inf])]
         time, values = _changes(np.r_[stops, time], np.r_[np.zeros(len(stops)), values])
     return _rates(columns, field, time, values, line)
+
+
+def _drop_zeros(pressures: Floats) -> None:
+    """A gauge that misses a reading often writes 0. In the first row it may be a pressure change."""
+    zero = pressures == 0
+    if zero[1:].any() and len(others := pressures[~zero & np.isfinite(pressures)]) > zero.sum():
+        pressures[zero & (others.min() > others.max() / 4)] = np.nan
+
+
+def _rate_values(columns: Columns, field: Field, cells: Cells) -> Floats:
+    values = columns.measurements(field, cells)
+    if is_text(cells) and np.isnan(values).any():
+        values[matches(cells, r"(?i)^\s*(well )?(shut[- ]?(in|down)?|closed|s/?i|off)\s*$")] = 0
+    return values
 
 
 def _among(field: Field, fields: list[Field]) -> bool:
@@ -87,17 +105,26 @@ def _pressure_field(columns: Columns, timing: list[Field]) -> Field:
     if not likely and not columns.findings.inputs.pressure_column:
         raise InputError("The file has no column of pressures. Head one Pressure, with its unit.")
     likely = [field for field in likely if len(columns.first_numbers(field))] or likely
+    if any(field.heading.unit("pressure") for field in likely):  # then not the one in Hz, counts or psi2
+        likely = [field for field in likely if field.heading.unit("pressure") or not _is_derived(field)]
     likely = [field for field in likely if field.heading.says(_DOWNHOLE)] or likely
     if likely and likely[0].role in _CHANGES:  # a log-log export heads the derivative like the change itself
-        likely = [
-            field for field in likely if field is likely[0] or field.heading.words != likely[0].heading.words
-        ]
+        twins = [field for field in likely[1:] if field.heading.words == likely[0].heading.words]
+        for twin in twins:
+            columns.use(twin, "derivative", twin.heading.unit("pressure"))
+        likely = [field for field in likely if not _among(field, twins)]
     return columns.choose("pressure_column", "Which column is the pressure to interpret?", likely, numbers)
+
+
+def _is_derived(field: Field) -> bool:
+    return re.search(r"(?i)hz|counts?|raw|mv|ma\b|[2²]|/", field.heading.unit_text) is not None
 
 
 def _stated_unit(columns: Columns, field: Field) -> Unit | None:
     if unit := columns.stated_unit(field, "pressure"):
-        is_relative = field.heading.says(r"\b(rel|relative|gage|vented)\b|uberdruck|изб")
+        is_relative = field.heading.says(r"\b(rel|relative|gage|vented)\b|uberdruck|изб") or any(
+            re.search(_RELATIVE, text) for text in (field.name, *columns.table.title)
+        )
         return (is_relative and units.find(f"{unit.name}g", "pressure")) or unit
     length = columns.stated_unit(field, "length")
     return units.find(f"{length.name}H2O", "pressure") if length else None
@@ -137,7 +164,7 @@ def _rate_column(
     columns: Columns, field: Field, cells: dict[int, Cells], line: Timeline, timing: Timing | None
 ) -> Rates | None:
     """A blank or a null marker is no change of rate."""
-    values = columns.measurements(field, cells[field.index])
+    values = _rate_values(columns, field, cells[field.index])
     time, values = (
         (seconds_on(line, columns, timing, cells), values) if timing else (line.time, values[line.rows])
     )
@@ -161,7 +188,8 @@ def _changes(time: Floats, values: Floats) -> tuple[Floats, Floats]:
 def _from_durations(columns: Columns, duration: Field, field: Field) -> Rates:
     """Each row is a period and its length, as well-test programs list them."""
     findings, cells = columns.findings, columns.load([duration, field])
-    lengths, values = (columns.measurements(f, cells[f.index]) for f in (duration, field))
+    lengths = columns.measurements(duration, cells[duration.index])
+    values = _rate_values(columns, field, cells[field.index])
     columns.count_rows(lengths >= 0, np.isfinite(values), "duration", cells[duration.index])
     unit = findings.unit("time_unit", "time", duration.heading, columns.stated_unit(duration, "time"))
     columns.use(duration, "duration", unit)

@@ -6,11 +6,11 @@ from ml.errors import InputError
 from ml.formats.clock import Clock
 from ml.formats.columns import Columns, Field
 from ml.formats.kinds.axes import likely_axes
-from ml.formats.kinds.drilling import description_field
+from ml.formats.kinds.drilling import CURVES, description_field, range_field
 from ml.formats.kinds.gauge import PRESSURES
 from ml.formats.reading import Kind
 from ml.formats.table import SAMPLE_ROWS
-from ml.formats.time_columns import Timing, find_timings
+from ml.formats.time_columns import Timing, find_timings, headed_timings
 
 SLOW_STEP = 0.5  # seconds. No vibration is sampled so seldom.
 FEWEST_SAMPLES = 32  # in a waveform that nothing else marks as one
@@ -38,8 +38,8 @@ def _by_headings(columns: Columns, timing: Timing | None, step: float | None) ->
         ("drilling", drilled),
         ("gauge", inputs.pressure_column or (has(*PRESSURES) and not by_depth and not is_schedule)),
         ("rates", inputs.rate_column or has("rate")),
-        ("intervals", has("top", "depth") and description_field(columns)),
-        ("drilling", has("depth") and table.format in ("LAS", "WITSML")),
+        ("intervals", (has("top", "depth") or range_field(columns)) and description_field(columns)),
+        ("drilling", has(*CURVES) and table.format in ("LAS", "WITSML")),
     )
     return next((kind for kind, holds in rules if holds), None)
 
@@ -51,7 +51,7 @@ def _by_values(columns: Columns, timing: Timing | None, step: float | None) -> K
         return None
     if _is_stacked(columns):
         return "intervals"
-    if columns.having("depth") and not timing:
+    if table.format == "WITSML" or (columns.having("depth") and not headed_timings(columns)):
         return None
     if step is None or step < SLOW_STEP:
         is_rough = rows >= (FEWEST_SAMPLES if timing else 5 * FEWEST_SAMPLES) and _is_rough(columns, values)
@@ -86,8 +86,8 @@ def _unknown(columns: Columns) -> str:
 
 def _step(columns: Columns, timing: Timing | None) -> float | None:
     """The mean seconds between the first rows, where the file tells."""
-    if not timing:
-        return 1 / rate if (rate := columns.table.sample_rate_hz) else None
+    if not timing:  # LabVIEW writes a step of 1 where it knows of none
+        return 1 / rate if (rate := columns.table.sample_rate_hz) and rate != 1 else None
     clock = Clock(columns, timing)
     if timing.is_elapsed and not (clock.stated_unit() or columns.findings.inputs.time_unit):
         return None

@@ -8,11 +8,12 @@ import numpy as np
 
 from ml.errors import InputError
 from ml.formats import units
-from ml.formats.cells import Cells, Mask, is_text, matches
+from ml.formats.cells import Cells, Mask, from_texts, is_text, matches
 from ml.formats.clock import Clock
 from ml.formats.columns import NULLS, Columns, Field
 from ml.formats.kinds.axes import choose_axes
 from ml.formats.kinds.drilling import DepthTrack
+from ml.formats.numbers import NUMBER, shown_mark, to_numbers
 from ml.formats.reading import Question, Vibration
 from ml.formats.resampling import Spool, evenly_sampled
 from ml.formats.store import read_frames
@@ -23,7 +24,8 @@ from ml.types import Floats
 SLOWEST_HZ, FASTEST_HZ = 8.0, 55_000.0  # of accelerometers
 _RATE_IN_TITLE = re.compile(
     r"(?i)(?:sampl\w*[ _]?(?:rate|freq\w*)|\bfs\b|\bodr\b|abtastrate|(?:data|update) rate|采样[频]?率)"
-    r"[\s_]*[(\[]?(k?Hz)?[)\]]?[\s:=,;\"]*(\d+(?:,\d{3}(?!\d))?(?:\.\d+)?)[\s,;]*(k?Hz|kS/s)?"
+    r"[\s_]*[(\[]?(k?Hz)?[)\]]?[\s:=,;\"]*(?=\d)"
+    rf"({NUMBER.pattern})[\s,;]*(k?Hz|kS/s)?"
 )
 
 
@@ -46,7 +48,9 @@ def read_vibration(columns: Columns, scratch: Path) -> Vibration:
         path, samples = spool.frames, spool.rows
         if clock and samples > 1:
             path, samples, rate = evenly_sampled(spool, findings)
-            origin = clock.moment(spool.first) or origin
+            origin, nominal = clock.moment(spool.first) or origin, _stated_rate(columns)
+            if rate and nominal and abs(nominal / rate - 1) * samples < 0.5:  # the times are only rounded
+                rate = nominal
         read, depth = (
             partial(read_frames, path, len(axes)),
             track.drilling(spool.first if clock else 0.0, origin),
@@ -68,20 +72,26 @@ def _timing(columns: Columns) -> Timing | None:
     table, is_headed = columns.table, columns.findings.inputs.time_column or columns.having("time")
     if table.frames or (table.sample_rate_hz and not is_headed):
         return None
-    return next(iter(find_timings(columns, fast=True)), None)
+    timing = next(iter(find_timings(columns, fast=True)), None)
+    if timing and table.sample_rate_hz and table.format == "LabVIEW LVM":  # each segment may start from zero
+        times = columns.first_numbers(timing.main)
+        return None if np.any(np.diff(times) < 0) else timing
+    return timing
 
 
 def _stated_rate(columns: Columns) -> float | None:
     for line in columns.table.title:
-        said = _RATE_IN_TITLE.search(line)
-        if not said or not (number := float(said[2].replace(",", ""))):
-            continue
-        if said[1] or said[3] or not re.match(r"\s*[^\W\d]", line[said.end() :]):  # "10 ms" is a step
-            return units.unit(said[1] or said[3] or "Hz", "frequency").to_si(number)
+        for said in _RATE_IN_TITLE.finditer(line):
+            written = from_texts([said[2]])
+            number = float(to_numbers(written, shown_mark(written) or columns.mark or "point")[0])
+            is_rate = said[1] or said[3] or not re.match(r"\s*[^\W\d]", line[said.end() :])  # not "10 ms"
+            if is_rate and number > 0:
+                return units.unit(said[1] or said[3] or "Hz", "frequency").to_si(number)
     for field in columns.having("sample_rate"):
         if (number := columns.numbers(field, field.sample)[0]) > 0:
             return float(number)
-    return columns.table.sample_rate_hz
+    rate = columns.table.sample_rate_hz
+    return None if rate == 1 else rate  # LabVIEW writes a step of 1 where it knows of none
 
 
 def _clock(columns: Columns, timing: Timing) -> Clock | None:
@@ -119,7 +129,7 @@ def _stream(
         frames, valued = (signal * scales[:, None]).T, np.isfinite(signal).any(axis=0)
         spoilt += int(np.count_nonzero(np.isnan(signal) & valued))
         if isinstance(pace, Clock):
-            time = pace.seconds(cells)
+            time = spool.running(pace.seconds(cells))
             timed = np.isfinite(time)
             columns.count_rows(timed, valued, "time", batch[0])
             findings.left_out["No sample: blank, text or a null marker"] += int(np.sum(timed & ~valued))

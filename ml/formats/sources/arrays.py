@@ -17,7 +17,7 @@ from ml.formats.table import BATCH_ROWS, SAMPLE_ROWS, Sheets, Source, Table
 
 MOST_CHANNELS = 64  # a wider matrix is a picture or a spectrogram
 _RATE = r"(fs|sr|sf|odr|srate|(sampl\w*|data) ?(rate|freq\w*|per sec\w*))( hz)?"
-_STEP = r"(dt|ts|delta ?[tx]|wf increment|x ?increment|sampl\w* ?(interval|period))( s)?"
+_STEP = r"(dt|ts|delta ?[tx]|wf increment|x ?increment|tinterval|sampl\w* ?(interval|period))( s)?"
 
 
 @dataclass(frozen=True)

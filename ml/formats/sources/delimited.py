@@ -156,12 +156,12 @@ def _separator(lines: list[str]) -> str:
     if not best:
         return next((separator for separator in "\t;|," if separator in "".join(sample)), "\t")
     if any(line.rstrip().endswith(",") or ", " in line for line in sample[len(sample) // 2 :][:1]):
-        merits[SPACES] *= merits[","] < 0.9 * best
+        merits[SPACES] *= merits[","] < 0.6 * best
     if merits[","] and not any(
         re.fullmatch(r"[-+\d\s,.:/eE]*\d \s*[-+]?\d+,\d+\s*", line) for line in sample
     ):
         merits[SPACES] *= merits[SPACES] > merits[","]
-    return next(separator for separator, value in merits.items() if value >= 0.9 * best)
+    return next(separator for separator, value in merits.items() if value >= 0.9 * max(merits.values()))
 
 
 def _is_one_column_with_commas(lines: list[str]) -> bool:
@@ -212,9 +212,16 @@ def _columns(block: str, separator: str, layout: Layout, columns: Sequence[int])
     if '"' not in block or (block.count('"') % 2 == 0 and f'{separator} "' not in block):
         types = dict.fromkeys(columns, pa.string())
         if cells := _arrow_columns(pa.BufferReader(block.encode()), separator, layout.width, types):
-            return [cells[i] for i in columns]
+            found = [cells[i] for i in columns]
+            if '"' not in block or not _swallows_rows(block, separator, len(found[0])):
+                return found
     rows = [split(line, separator) for line in block.split("\n") if line]
     return [from_texts([row[i] if i < len(row) else "" for row in rows]) for i in columns]
+
+
+def _swallows_rows(block: str, separator: str, rows: int) -> bool:
+    """A quoted cell may run over several lines, but a stray quote in a comment takes data rows with it."""
+    return rows < block.count("\n") and rows < len(re.findall(rf'(?m)^"?\d.*?[{separator}]', block))
 
 
 def _at_once(text: Text, layout: Layout, types: Mapping[int, pa.DataType]) -> dict[int, Cells] | None:

@@ -1,5 +1,6 @@
 """HDF5: plain datasets, records, frames saved by pandas, and MATLAB 7.3."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,10 +11,11 @@ import h5py
 import numpy as np
 
 from ml.formats.limits import MAX_UNPACKED_BYTES, check_size
-from ml.formats.sources.arrays import Channel, array_sheets, as_text, channels_of, stated_rate
+from ml.formats.sources.arrays import MOST_CHANNELS, Channel, array_sheets, as_text, channels_of, stated_rate
 from ml.formats.table import Sheets, Source
 
 DEEPEST = 8
+_PACKING = (("scale_factor", 1), ("add_offset", 0))  # how netCDF keeps measurements as whole numbers
 
 
 def sheets(source: Source) -> Sheets:
@@ -65,13 +67,21 @@ def _channels(group: h5py.Group, rate: float | None, seen: set[Any]) -> Iterator
         said = _attributes(data)
         unit = next((as_text(value) for key, value in said.items() if key.lower() in ("unit", "units")), "")
         like = Channel(path, name, unit=unit, sample_rate_hz=stated_rate(said) or rate)
-        yield from (
+        channels = (
             _frame_channels(name, datasets, like) if is_frame else channels_of(data, like, _names(data))
         )
+        scale, offset = (float(as_text(said.get(key, plain))) for key, plain in _PACKING)
+        is_packed = (scale, offset) != (1, 0) and data.dtype.kind in "iu"
+        for channel in channels:
+            yield replace(channel, read=partial(_unpacked, channel, scale, offset)) if is_packed else channel
     for member in members.values():
         if isinstance(member, h5py.Group) and member.id not in seen and path.count("/") < DEEPEST:
             seen.add(member.id)
             yield from _channels(member, rate, seen)
+
+
+def _unpacked(channel: Channel, scale: float, offset: float, start: int, stop: int) -> np.ndarray:
+    return channel.read(start, stop) * scale + offset
 
 
 def _names(data: h5py.Dataset) -> list[str]:
@@ -91,7 +101,34 @@ def _frame_channels(name: str, datasets: dict[str, h5py.Dataset], like: Channel)
         items = datasets.get(name.replace("values", "items"), ()) if name != "values" else ()
         channels = channels_of(data, like, [as_text(item) for item in items[:64]])
     else:
-        return channels_of(data, like) if name == "table" else []
+        return _table_channels(data, like) if name == "table" else []
+    return _timed(channels, kind)
+
+
+def _table_channels(table: h5py.Dataset, like: Channel) -> list[Channel]:
+    """pandas' table format pickles each block's column names. They are picked out as text, never loaded."""
+
+    def read(block: str, column: int, start: int, stop: int) -> np.ndarray:
+        values = table.fields(block)[start:stop]
+        return values.reshape(len(values), -1)[:, column]
+
+    channels, said = [], _attributes(table)
+    for block in table.dtype.names:
+        kind = as_text(said.get(f"{block}_dtype", said.get(f"{block}_kind", "")))
+        names = re.findall(r"(?m)^a?V(.*)$", as_text(said.get(f"{block}_kind", "")))
+        width = min(int(np.prod(table.dtype[block].shape)), MOST_CHANNELS)
+        if len(names) < width:
+            names = [block] if width == 1 else [f"{block} {number + 1}" for number in range(width)]
+        names = ["Time"] if block == "index" and kind != "integer" else names[:width]
+        own = [
+            replace(like, name=name, length=len(table), read=partial(read, block, i))
+            for i, name in enumerate(names)
+        ]
+        channels += _timed(own, kind)
+    return channels
+
+
+def _timed(channels: list[Channel], kind: str) -> list[Channel]:
     if not kind.startswith(("datetime64", "timedelta64")):
         return channels
     step = kind.partition("[")[2].split("]")[0].split(",")[0] or "ns"

@@ -19,6 +19,8 @@ from ml.formats.table import Sheets, Source, Table
 
 logging.getLogger("lasio").setLevel(logging.ERROR)  # it warns of the data that it was told to pass over
 
+_RUN_ON = re.compile(r"(\.\d+)(?=-\d+\.)")  # in columns of fixed width, 20.00-999.25 is two values
+
 
 def sheets(source: Source) -> Sheets:
     return {"": partial(_table, open_text(source))}
@@ -37,10 +39,10 @@ def _table(text: Text) -> Table:
     if not headings or not rows:
         raise InputError("The LAS file lists no curves, or holds no rows. Export it again.")
     separator = {"COMMA": ",", "TAB": "\t"}.get(_value(header.version, "DLM").upper(), SPACES)
-    first = split(rows[0], separator)
+    first = split(_RUN_ON.sub(r"\1 ", rows[0]), separator)
     if len(first) == len(headings) + 1 and all(map(is_stamp, first[:2])):  # a date and its clock in one curve
         headings.insert(0, headings[0])
-    blocks = partial(text.blocks, start)
+    blocks = partial(_data, text, start)
     if _value(header.version, "WRAP").upper() == "YES":
         blocks = partial(_unwrapped, text, start, len(headings))
     elif len(first) != len(headings):
@@ -63,9 +65,13 @@ def _heading(curve: Any) -> Heading:
     return replace(described, name=named.name) if named.role == "unknown" else named
 
 
+def _data(text: Text, start: int) -> Iterator[str]:
+    return (_RUN_ON.sub(r"\1 ", block) for block in text.blocks(start))
+
+
 def _unwrapped(text: Text, start: int, width: int) -> Iterator[str]:
     values: list[str] = []
-    for block in text.blocks(start):
+    for block in _data(text, start):
         values += re.sub(r"(?m)^\s*#.*", "", block).split()
         whole = len(values) - len(values) % width
         yield "".join(" ".join(values[i : i + width]) + "\n" for i in range(0, whole, width))

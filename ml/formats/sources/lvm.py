@@ -36,11 +36,19 @@ def _table(text: Text) -> Table:
         raise InputError("The LabVIEW file holds a spectrum. Export the waveform itself.")
     stated = ["", *header.get("Y_Unit_Label", []), *[""] * len(names)]
     headings = [heading(name, "s" if name == "X_Value" else stated[i]) for i, name in enumerate(names)]
-    steps = [step for step in header.get("Delta_X", []) if step.strip()]
+    counts = [*header.get("Samples", []), *[""] * len(names)]
+    steps = [
+        step for step, n in zip(header.get("Delta_X", []), counts, strict=False) if step.strip() and n != "0"
+    ]
     if len(set(steps)) > 1:
         raise InputError("The LabVIEW file's channels have different rates. Export the axes by themselves.")
     layout = Layout(distinct(headings), 0, 0, len(headings))
-    table = body_table("LabVIEW LVM", layout, partial(_data, text, start), separator)
+    table = body_table(
+        "LabVIEW LVM",
+        layout,
+        partial(_data, text, start, separator, header.get("Delta_X", [])[:1]),
+        separator,
+    )
     return replace(
         table,
         first_lines=first_lines(lines[: start + 20]),
@@ -49,9 +57,11 @@ def _table(text: Text) -> Table:
     )
 
 
-def _data(text: Text, start: int) -> Iterator[str]:
+def _data(text: Text, start: int, separator: str, step: list[str]) -> Iterator[str]:
     """The count of samples in the header is that of the first segment, and later ones repeat the header."""
     for block in text.blocks(start):
+        if step and set(re.findall(f"Delta_X{separator}([^{separator}\n]+)", block)) - set(step):
+            raise InputError("The LabVIEW file's segments have different rates. Export each by itself.")
         yield _NOT_DATA.sub("", block) if "_" in block else block
 
 

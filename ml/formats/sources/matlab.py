@@ -32,7 +32,9 @@ def _loaded_size(path: Path) -> int:
     """Each variable states its own size, first thing, even when it is compressed."""
     total = 0
     with path.open("rb") as file:
-        order = "<" if file.read(128)[-2:] == b"IM" else ">"
+        if not (header := file.read(128)).startswith(b"MATLAB"):  # version 4 is never compressed
+            return path.stat().st_size
+        order = "<" if header[-2:] == b"IM" else ">"
         while len(tag := file.read(8)) == 8:
             kind, size = struct.unpack(f"{order}II", tag)
             end = file.tell() + size

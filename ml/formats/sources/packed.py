@@ -31,7 +31,7 @@ def sheets(source: Source) -> Sheets:
     if names & _WORKBOOKS:
         from ml.formats.sources import excel
 
-        return excel.sheets(source, size)
+        return excel.zipped_sheets(source, size)
     if "[Content_Types].xml" in names:
         raise InputError("The file is a Word or PowerPoint document. Export the readings as CSV or Excel.")
     check_size(size, MAX_UNPACKED_BYTES, "Unpacked, the file")

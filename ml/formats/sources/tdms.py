@@ -10,6 +10,7 @@ from nptdms import TdmsFile
 from nptdms.log import log_manager
 
 from ml.errors import InputError
+from ml.formats import units
 from ml.formats.sources.arrays import Channel, array_sheets, stated_rate
 from ml.formats.table import Sheets, Source
 
@@ -32,14 +33,21 @@ def sheets(source: Source) -> Sheets:
             len(channel),
             partial(_read, channel),
             str(channel.properties.get("unit_string", "")),
-            stated_rate(channel.properties) or stated_rate(group.properties) or stated_rate(file.properties),
+            _rate(channel.properties) or stated_rate(group.properties) or stated_rate(file.properties),
             _origin(channel.properties.get("wf_start_time")),
         )
         for group in file.groups()
         for channel in group.channels()
-        if len(channel) and channel.dtype.kind in "fiuMO"
+        if len(channel)
+        and channel.dtype.kind in "fiuMO"
+        and channel.properties.get("wf_xunit_string") != "Hz"
     ]
     return array_sheets(source, "LabVIEW TDMS", channels)
+
+
+def _rate(properties: dict[str, Any]) -> float | None:
+    rate, unit = stated_rate(properties), units.find(str(properties.get("wf_xunit_string", "")), "time")
+    return rate / unit.scale if rate and unit and "wf_increment" in properties else rate
 
 
 def _read(channel: Any, start: int, stop: int) -> np.ndarray:

@@ -11,17 +11,24 @@ import soundfile
 from ml.errors import InputError
 from ml.formats.cells import Cells
 from ml.formats.headings import heading
+from ml.formats.limits import MAX_UNPACKED_BYTES, check_size
 from ml.formats.table import BATCH_ROWS, SAMPLE_ROWS, Frames, Sheets, Source, Table
 from ml.types import Floats
 
 
 def sheets(source: Source) -> Sheets:
-    return {"": lambda: _table(source.path)}
+    return {"": lambda: _table(source)}
 
 
-def _table(path: Path) -> Table:
-    info = soundfile.info(path)
-    _refuse_if_cut(path)
+def _table(source: Source) -> Table:
+    try:
+        info = soundfile.info(source.path)
+    except soundfile.LibsndfileError as error:
+        if "unimplemented" not in error.error_string:
+            raise
+        raise InputError("The WAV file has a rare encoding. Export it as 16, 24 or 32-bit PCM.") from None
+    _refuse_if_cut(source.path)
+    path = _seekable(source)
 
     def read(start: int, stop: int) -> Floats:
         return soundfile.read(path, start=start, stop=stop, dtype="float32", always_2d=True)[0].T
@@ -42,6 +49,19 @@ def _table(path: Path) -> Table:
         sample_rate_hz=float(info.samplerate),
         frames=Frames(info.frames, read),
     )
+
+
+def _seekable(source: Source) -> Path:
+    """Some encodings, such as GSM, can be decoded only from the start."""
+    with soundfile.SoundFile(source.path) as file:
+        if file.seekable():
+            return source.path
+        check_size(2 * file.frames * file.channels, MAX_UNPACKED_BYTES, "Unpacked, the file")
+        path = source.new_path()
+        with soundfile.SoundFile(path, "w", file.samplerate, file.channels, "PCM_16", format="W64") as copy:
+            while len(block := file.read(BATCH_ROWS, "int16")):
+                copy.write(block)
+        return path
 
 
 def _refuse_if_cut(path: Path) -> None:

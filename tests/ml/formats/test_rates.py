@@ -42,7 +42,7 @@ def test_pasted_dates_need_their_order():
 
 
 @pytest.mark.parametrize(
-    "text", ["0\t100\n5\tshut\n7\t0", "0\t100\n5\t50\nsoon\t0", "soon\t0\n0\t100\n5\t50"]
+    "text", ["0\t100\n5\tchoked\n7\t0", "0\t100\n5\t50\nsoon\t0", "soon\t0\n0\t100\n5\t50"]
 )
 def test_no_pasted_line_is_dropped_quietly(text):
     with pytest.raises(InputError):
