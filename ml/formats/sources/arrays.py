@@ -76,9 +76,15 @@ def array_sheets(source: Source, format: str, channels: list[Channel]) -> Sheets
     """A table for each group, length and rate. Short arrays beside long ones are settings, not data."""
     longest = max((channel.length for channel in channels), default=0)
     tables: dict[tuple[str, int, float | None], list[Channel]] = defaultdict(list)
+    recorded: dict[tuple[str, float | None], set[int]] = defaultdict(set)
     for channel in channels:
-        if channel.length >= max(2, min(64, longest / 4)):
-            tables[channel.group, channel.length, channel.sample_rate_hz].append(channel)
+        recorded[channel.group, channel.sample_rate_hz].add(channel.length)
+    for channel in channels:
+        length, lengths = channel.length, recorded[channel.group, channel.sample_rate_hz]
+        if channel.sample_rate_hz and min(lengths) > 0.9 * max(lengths):  # stopped between two channels
+            length = min(lengths)
+        if length >= max(2, min(64, longest / 4)):
+            tables[channel.group, length, channel.sample_rate_hz].append(channel)
     times = [
         channel for channel in channels if plain(channel.name) in ("t", "time", "timestamp", "timestamps")
     ]
@@ -94,7 +100,8 @@ def array_sheets(source: Source, format: str, channels: list[Channel]) -> Sheets
 
 
 def _table(source: Source, format: str, channels: list[Channel]) -> Table:
-    length = channels[0].length
+    length = min(channel.length for channel in channels)
+    extra = max(channel.length for channel in channels) - length
 
     def batches(columns: Sequence[int]) -> Iterator[list[Cells]]:
         for start in range(0, length, BATCH_ROWS):
@@ -113,6 +120,7 @@ def _table(source: Source, format: str, channels: list[Channel]) -> Table:
         sample_rate_hz=channels[0].sample_rate_hz,
         origin=channels[0].origin,
         of_arrays=True,
+        notes=[f"Last samples that only some channels have were left out: {extra:,}."] if extra else [],
     )
 
 

@@ -233,6 +233,12 @@ def test_a_waveforms_step_has_its_own_unit_or_is_a_placeholder(read, step, unit,
     assert read(content).data.sample_rate_hz == rate
 
 
+def test_channels_that_end_a_little_apart_are_one_recording(read):
+    reading = read(tdms(*((f"ai{i}", SIGNAL[: 300 - 5 * i, i]) for i in range(3)), wf_increment=0.001))
+    np.testing.assert_allclose(reading.data.read().T, SIGNAL[:290], atol=1e-6)
+    assert "left out: 10" in reading.summary.notes[0]
+
+
 def test_matlab_version_4(read):
     savemat(file := BytesIO(), {"A": SIGNAL, "Tinterval": 0.002}, format="4")
     vibration = read(file.getvalue()).data
