@@ -19,6 +19,7 @@ LIFTED = 0.15  # m above the deepest point; less is the noise of a depth sensor
 PAUSE = 4  # times the usual wait for the next step of a depth that is recorded coarsely
 FASTEST = 300 / HOUR  # m/s; a bit that goes down faster may be running into hole that was already there
 GAP_S, GAP_ROWS = 60.0, 10  # rows that are both this far and this many steps apart say nothing of between
+WEIGHTLESS = 0.02  # of a high weight on bit
 NEIGHBOURS = 9
 SLIVER_S = 1e-6  # rounding, not time
 
@@ -134,6 +135,8 @@ def _new_hole(drilling: Drilling, since_s: float) -> DepthTie:
     }
     kept = end_s - time[rows - 1] <= max(GAP_S, GAP_ROWS * float(np.median(np.diff(time))))
     kept &= ~_is_too_fast(base - top, end_s - start_s, curves.get("rpm") if hole is None else None)
+    if hole is None and "weight_on_bit" in curves:
+        kept &= ~_is_weightless(curves["weight_on_bit"])
     return DepthTie(
         start_s[kept],
         end_s[kept],
@@ -153,18 +156,18 @@ def _depth_rows(drilling: Drilling) -> tuple[Floats, Floats, Floats | None]:
         raise InputError("This drilling log does not give depth against time, so it cannot tie a log.")
     if set(roles) & set(drilling.unstated):
         raise InputError("The file does not give the unit of its depths. Choose it on the file's page.")
-    valued = [_sound(curves["time"], curves[role]) for role in roles]
+    valued = [sound_rows(curves["time"], curves[role]) for role in roles]
     time = curves["time"][valued[0]]
     # The hole's depth is often written only when it changes, so it holds until the next value.
     held = np.maximum(np.searchsorted(curves["time"][valued[-1]], time, "right") - 1, 0)
     return time, curves[roles[0]][valued[0]], curves["depth"][valued[-1]][held] if len(roles) > 1 else None
 
 
-def _sound(time: Floats, depth: Floats) -> Integers:
+def sound_rows(time: Floats, depth: Floats) -> Integers:
     """The rows whose depth is no spike. One false deep value would make all that follows look off bottom."""
     rows = np.flatnonzero(np.isfinite(depth))
-    reach = np.maximum(1.0, 4 * FASTEST * np.gradient(time[rows]))
-    inner = np.abs(depth[rows] - median_filter(depth[rows], 5, mode="nearest")) <= reach
+    reach = np.maximum(1.0, 4 * FASTEST * np.gradient(time[rows])) if len(rows) > 1 else 1.0
+    inner = np.abs(depth[rows] - median_filter(depth[rows], 5, mode="mirror")) <= reach
     return rows[inner]
 
 
@@ -192,6 +195,12 @@ def _is_too_fast(gain: Floats, seconds: Floats, rpm: Floats | None) -> Flags:
     speed = gain / seconds
     slow = np.quantile(speed, 0.25, weights=seconds, method="inverted_cdf")
     return np.asarray((speed > FASTEST) & ((speed > 10 * slow) | (rpm is not None and rpm == 0)))
+
+
+def _is_weightless(weight: Floats) -> Flags:
+    """Washing down old hole can be as slow as drilling. A sensor that never shows weight says nothing."""
+    borne = weight[weight > 0]
+    return weight <= WEIGHTLESS * np.quantile(borne, 0.9) if len(borne) else np.zeros(len(weight), bool)
 
 
 def _across(

@@ -99,6 +99,20 @@ def test_one_false_depth_changes_nothing(false):
     assert spells(tie) == approx(np.array([[0, 60]])) and tie.extent == approx((100, 100.6))
 
 
+def test_a_false_first_depth_does_not_hide_the_drilling():
+    time = np.arange(61)
+    tie = tie_to(drilling(time=time, bit_depth=np.where(time == 0, 9999, 100 + time / 100)), 0, 60)
+    assert tie.extent == approx((100.01, 100.6))
+
+
+@pytest.mark.parametrize(("drilling_weight", "start_s"), [(80, 100), (0, 0)], ids=["working", "dead sensor"])
+def test_washing_down_with_no_weight_is_off_bottom(drilling_weight, start_s):
+    time = np.arange(201)
+    bit, weight = np.interp(time, [0, 100, 200], [98, 100, 100.5]), (time > 100) * drilling_weight
+    tie = tie_to(drilling(time=time, bit_depth=bit, weight_on_bit=weight), 0, 200)
+    assert spells(tie) == approx(np.array([[start_s, 200]]))
+
+
 @pytest.mark.parametrize("has_hole_depth", [True, False])
 def test_running_into_old_hole_is_off_bottom(has_hole_depth):
     time = np.arange(201)

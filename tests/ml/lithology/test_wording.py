@@ -22,6 +22,16 @@ from ml.lithology.wording import described_rows, suggest
         ("Shale (60%), sand (40%)", ""),
         ("sandstone and conglomerate, red", ""),
         ("interbedded sandstone/shale", ""),
+        ("Sandstone interbedded with shale", ""),
+        ("SST: gy, intbd w/ Clst", ""),
+        ("sandstone with interbedded shale", "sandstone"),
+        ("sandstone-shale", ""),
+        ("clay-rich sandstone", "sandstone"),
+        ("60% shale, 30% sand, tr coal", ""),
+        ("Sst (40%): clr, f gr", ""),
+        ("85% shale 10% sand", "shale"),
+        ("Sst: 15% vis por", "sandstone"),
+        ("Lime mudstone, white", "limestone"),
         ("overburden", ""),
     ],
 )
@@ -51,3 +61,9 @@ def test_a_drilling_log_s_lithology_column_becomes_intervals():
         (12, 13, "b"),
         (14, 15, "b"),
     ]
+
+
+def test_a_false_depth_stretches_no_description():
+    curves = {"time": np.arange(7.0), "depth": np.array([10, 10.1, 9999, 10.3, 10.4, 10.5, 10.6])}
+    found = described_rows(Drilling(curves, lithology=tuple("aaaabbb")))
+    assert list(zip(found.top, found.base, strict=True)) == [(10, 10.3), (10.3, 10.6)]
