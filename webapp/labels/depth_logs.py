@@ -38,7 +38,7 @@ def depth_log(
 ) -> DepthLog:
     """A log with no tie is laid out in the same way, with seconds for depth."""
     upload = revision.upload
-    labels: list[Span] = intervals(marks_of(upload), tie) if tie else labelled_stretches(revision)
+    labels: list[Span] = intervals(marks_of(revision), tie) if tie else labelled_stretches(revision)
     duration_s = duration_of(log_of(revision))
     axis = tie or DepthTie.steady(0, duration_s, duration_s)
     if named and len(named[1].windows) > MOST_TIME_CELLS and not tie:

@@ -62,16 +62,22 @@ class Label(InProject):
     rock = models.ForeignKey(RockClass, models.PROTECT, related_name="labels")
     start = models.FloatField()
     end = models.FloatField()
+    rate_hz = models.FloatField(null=True, help_text="The sample rate that its seconds were counted at.")
     table = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="imported_labels")
     note = models.CharField(max_length=300, blank=True, help_text="The table's wording, or what it corrects.")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        ordering = ["created", "pk"]  # where labels overlap, the later wins
+        ordering = ["created", "pk"]
         constraints = [
             models.CheckConstraint(condition=models.Q(end__gt=models.F("start")), name="label_span")
         ]
 
     def __str__(self) -> str:
         return f"{self.rock} from {self.start:g} to {self.end:g}"
+
+    def limits(self, rate_hz: float) -> tuple[float, float]:
+        """A label by time stays on its samples if the log's sample rate is corrected."""
+        scale = self.rate_hz / rate_hz if self.rate_hz else 1
+        return self.start * scale, self.end * scale

@@ -1,5 +1,6 @@
-"""A project's rock classes and labels."""
+"""A project's rock classes, labels and ties."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,10 +12,14 @@ from ml.errors import InputError
 from ml.formats.reading import Drilling, Intervals
 from ml.formats.store import load_reading
 from ml.lithology.labelling import Marked
+from ml.lithology.sensor import sample_rate
 from ml.lithology.track import UNKNOWN
-from ml.lithology.wording import described_rows, leading_phrase, suggest
-from webapp.labels.models import Label, RockClass, Wording
-from webapp.uploads.models import Upload
+from ml.lithology.wording import described_rows, is_mixture, leading_phrase, suggest
+from webapp.labels.models import Label, RockClass, Tie, Wording
+from webapp.labels.ties import worked_out
+from webapp.lithology.findings import restate
+from webapp.lithology.services import log_of
+from webapp.uploads.models import Revision, Upload
 from webapp.wells.models import Project, Role
 
 LONGEST_NAME, LONGEST_WORDING = 60, 300
@@ -71,12 +76,13 @@ def remove_rock(user: User, rock: RockClass) -> None:
 
 
 @transaction.atomic
-def add_label(user: User, log: Upload, mark: Marked, note: str = "") -> Label:
+def add_label(user: User, revision: Revision, mark: Marked, note: str = "") -> Label:
     """A label by depth serves every log of the well. One by time serves this log alone."""
-    start, end, name = mark.span
+    log, (start, end, name) = revision.upload, mark.span
     return log.well.labels.create(
         rock=add_rock(user, log.well.project, name),
         log=None if mark.by_depth else log,
+        rate_hz=None if mark.by_depth else sample_rate(log_of(revision)),
         start=start,
         end=end,
         note=note[:LONGEST_WORDING],
@@ -89,6 +95,23 @@ def remove_label(user: User, label: Label) -> None:
     label.delete()
 
 
+@transaction.atomic
+def tie_log(user: User, revision: Revision, tie: Tie) -> None:
+    """Replace a log's tie with an unsaved one, if that gives it depths."""
+    _take_turns(user, revision.upload.well.project)
+    worked_out(tie, log_of(revision))
+    chosen = {name: getattr(tie, name) for name in ("drilling", "starts", "offset_s", "top", "base")}
+    Tie.objects.update_or_create(log=revision.upload, defaults={**chosen, "tied_by": user})
+    restate(user, revision.upload)
+
+
+@transaction.atomic
+def untie(user: User, log: Upload) -> None:
+    _take_turns(user, log.well.project)
+    Tie.objects.filter(log=log).delete()
+    restate(user, log)
+
+
 def descriptions(table: Upload) -> list[Described]:
     """What an upload says of the rock, thickest first. Most kinds of file say nothing."""
     if table.analysed is None or table.analysed.kind not in ("intervals", "drilling"):
@@ -99,7 +122,7 @@ def descriptions(table: Upload) -> list[Described]:
         return []
     wordings = [text.casefold()[:LONGEST_WORDING] for text in found.description]
     if len(set(wordings)) > MOST_WORDINGS:  # free text, which differs on every row
-        wordings = [leading_phrase(text) or text for text in wordings]
+        wordings = ["mixed rocks" if is_mixture(text) else leading_phrase(text) or text for text in wordings]
     if len(set(wordings)) > MOST_WORDINGS:
         raise InputError(
             f"{table} has over {MOST_WORDINGS} different descriptions. Add a column of plain rock names."
@@ -122,7 +145,7 @@ def proposals(project: Project, wordings: list[str]) -> dict[str, tuple[str, boo
 
 @transaction.atomic
 def import_table(user: User, table: Upload, content: list[Described], meanings: Mapping[str, str]) -> int:
-    """Replace the labels that came from a table. They keep their age, so corrections made since still win."""
+    """Replace the labels that came from a table, and remember what its wordings mean."""
     project = table.well.project
     _take_turns(user, project)
     rocks = {name: add_rock(user, project, name) for name in dict.fromkeys(meanings.values()) if name}
@@ -132,17 +155,18 @@ def import_table(user: User, table: Upload, content: list[Described], meanings: 
         unique_fields=["project", "text"],
         update_fields=["rock"],
     )
-    created = table.imported_labels.values_list("created", flat=True).first() or timezone.now()
-    table.imported_labels.all().delete()
-    shared = {"well": table.well, "table": table, "created_by": user, "created": created}
-    labels = [
-        Label(rock=rock, start=top, end=base, note=described.wording, **shared)
-        for described in content
-        if (rock := rocks.get(meanings.get(described.wording, "")))
-        for top, base in described.intervals
-    ]
-    # A table may give a thin bed inside a thick interval, and the thin one says more.
-    return len(Label.objects.bulk_create(sorted(labels, key=lambda label: label.start - label.end)))
+    return _replace_labels(user, table, content, {text: rocks.get(name) for text, name in meanings.items()})
+
+
+def import_again(table: Upload) -> None:
+    """Have a table's labels follow a new reading of it, as when its unit is corrected. Lock the project."""
+    if labels := list(table.imported_labels.select_related("rock")):
+        rocks = {each.text: each.rock for each in table.well.project.wordings.select_related("rock")}
+        try:
+            content = descriptions(table)
+        except InputError:
+            content = []
+        _replace_labels(labels[0].created_by, table, content, rocks | {x.note: x.rock for x in labels})
 
 
 def remove_imported(user: User, table: Upload) -> None:
@@ -157,6 +181,24 @@ def rock_name(text: str) -> str:
     if name.casefold() == UNKNOWN:
         raise InputError('"Unknown" is what a model says when it names no rock. Leave such rock unlabelled.')
     return name
+
+
+def _replace_labels(
+    user: User, table: Upload, content: list[Described], rocks: Mapping[str, RockClass | None]
+) -> int:
+    """They keep their age, so a newer table still wins."""
+    created = table.imported_labels.values_list("created", flat=True).first() or timezone.now()
+    table.imported_labels.all().delete()
+    rows = {(span, rocks.get(each.wording)): each.wording for each in content for span in each.intervals}
+    constituents = Counter(span for span, _ in rows)  # a row for each is another way to write a mixture
+    shared = {"well": table.well, "table": table, "created_by": user, "created": created}
+    labels = [
+        Label(rock=rock, start=span[0], end=span[1], note=wording, **shared)
+        for (span, rock), wording in rows.items()
+        if rock and constituents[span] == 1
+    ]
+    # A table may give a thin bed inside a thick interval, and the thin one says more.
+    return len(Label.objects.bulk_create(sorted(labels, key=lambda label: label.start - label.end)))
 
 
 def _named(project: Project, name: str) -> RockClass | None:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from datetime import datetime
 
-from django.contrib.auth.models import User
-
 from ml.errors import InputError
 from ml.formats.reading import Drilling, Vibration
 from ml.formats.store import load_reading
@@ -12,8 +10,7 @@ from ml.lithology.depth import DepthTie, clock_shift, tie_to
 from ml.lithology.sensor import sample_rate
 from webapp.labels.models import Tie
 from webapp.lithology.services import log_of
-from webapp.uploads.models import Revision, Upload
-from webapp.wells.models import Role
+from webapp.uploads.models import Revision
 
 
 def duration_of(log: Vibration) -> float:
@@ -24,7 +21,7 @@ def depth_tie(revision: Revision) -> DepthTie | None:
     """None if the log is not tied. An InputError says why a tie fails, as when a file was read anew."""
     log = log_of(revision)
     if tie := Tie.objects.filter(log=revision.upload_id).select_related("drilling__analysed").first():
-        return _worked_out(tie, log)
+        return worked_out(tie, log)
     return tie_to(log.depth, 0, duration_of(log)) if log.depth else None
 
 
@@ -35,20 +32,7 @@ def working_tie(revision: Revision) -> DepthTie | None:
         return None
 
 
-def tie_log(user: User, revision: Revision, tie: Tie) -> None:
-    """Replace a log's tie with an unsaved one, if that gives it depths."""
-    revision.upload.well.project.require(user, Role.ENGINEER)
-    _worked_out(tie, log_of(revision))
-    chosen = {name: getattr(tie, name) for name in ("drilling", "starts", "offset_s", "top", "base")}
-    Tie.objects.update_or_create(log=revision.upload, defaults={**chosen, "tied_by": user})
-
-
-def untie(user: User, log: Upload) -> None:
-    log.well.project.require(user, Role.ENGINEER)
-    Tie.objects.filter(log=log).delete()
-
-
-def _worked_out(tie: Tie, log: Vibration) -> DepthTie:
+def worked_out(tie: Tie, log: Vibration) -> DepthTie:
     if tie.drilling is None:
         assert tie.top is not None and tie.base is not None
         return DepthTie.steady(tie.top, tie.base, duration_of(log))

@@ -67,10 +67,14 @@ def refusal(log: Vibration, version: ModelVersion) -> str | None:
 
 @transaction.atomic
 def ask_for_names(user: User, revision: Revision) -> None:
-    """Have the project's model name a log's rock, if it has not and if the log can serve it."""
+    revision.upload.well.project.require(user, Role.FIELD)
+    revision.upload.well.project.lock()
+    queue_names(user, revision)
+
+
+def queue_names(user: User, revision: Revision) -> None:
+    """Have the project's model name a log, if it has not and the log can serve it. Lock the project."""
     project = revision.upload.well.project
-    project.require(user, Role.FIELD)
-    project.lock()
     version = project_model(project)
     if version is None or is_named_by(revision, version) or refusal(log_of(revision), version):
         return

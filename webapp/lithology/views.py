@@ -5,15 +5,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from ml.formats.reading import Vibration
-from ml.lithology.column import on_bottom
 from ml.lithology.heatmaps import Heatmaps
 from ml.lithology.preprocessing import hertz
 from ml.lithology.sensor import sample_rate
-from ml.lithology.track import TRACK, Track
 from ml.vibration.stretch import Stretch
 from webapp.http import SignedInRequest
-from webapp.labels.ties import working_tie
 from webapp.lithology import figures, services
+from webapp.lithology.findings import shown_track
 from webapp.lithology.forms import WindowForm
 from webapp.lithology.palette import fills
 from webapp.predictions.models import Prediction
@@ -67,7 +65,7 @@ def window(request: SignedInRequest, pk: int, prediction_pk: int) -> HttpRespons
     """The panel for one window. A POST asks for its Grad-CAM, and a GET looks whether that is ready."""
     tracks = Prediction.visible_to(request.user).filter(revision__upload=pk, task=Task.LITHOLOGY)
     prediction = get_object_or_404(tracks, pk=prediction_pk)
-    track = _track(prediction)
+    track = shown_track(prediction)
     form = WindowForm(request.POST or request.GET, track)
     if not form.is_valid():
         return render(request, "lithology/window.html", {"track": track})
@@ -96,7 +94,7 @@ def window(request: SignedInRequest, pk: int, prediction_pk: int) -> HttpRespons
 
 
 def _lithology(prediction: Prediction, duration_s: float) -> dict[str, Any]:
-    track = _track(prediction)
+    track = shown_track(prediction)
     beds, fill = track.beds(), fills(track.classes)
     return {
         "prediction": prediction,
@@ -122,9 +120,3 @@ def offer(request: SignedInRequest, revision: Revision, signal: Vibration) -> di
         "naming": services.naming_job(revision, own) if own else preview and preview.job,
         "may_ask": revision == services.plotted(revision.upload) and project.allows(request.user, Role.FIELD),
     }
-
-
-def _track(prediction: Prediction) -> Track:
-    """As it was stored, less the names in time that the log's tie knows to be off bottom."""
-    track, tie = TRACK.validate_python(prediction.result), working_tie(prediction.revision)
-    return on_bottom(track, tie) if tie else track

@@ -14,7 +14,7 @@ from webapp.jobs.services import submit
 from webapp.labels.models import Label
 from webapp.labels.stretches import labelled_stretches
 from webapp.labels.ties import working_tie
-from webapp.lithology.services import ask_for_names, log_of
+from webapp.lithology.services import log_of, queue_names
 from webapp.training.models import ModelInUse, ModelVersion, Task
 from webapp.uploads.models import Revision, Upload
 from webapp.wells.models import Project, Role
@@ -73,4 +73,4 @@ def use_model(user: User, project: Project, version: ModelVersion) -> None:
     project.lock()
     ModelInUse.objects.update_or_create(project=project, defaults={"version": version})
     for revision in vibration_logs(project):
-        ask_for_names(user, revision)
+        queue_names(user, revision)

@@ -9,6 +9,9 @@ from django.urls import reverse
 from ml.learning.card import Card, read_card
 from webapp.wells.models import Project
 
+LEAST_SKILL = 1 / 3  # of the way from guessing to a perfect score
+MOST_BEHIND = 0.05  # of balanced accuracy; a few windows can put the baseline that far ahead
+
 
 class Task(models.TextChoices):
     WELLTEST = "welltest", "Well test"
@@ -51,6 +54,17 @@ class ModelVersion(models.Model):
     @cached_property
     def card(self) -> Card:
         return read_card(self.path)
+
+    @property
+    def weakness(self) -> str:
+        """How a project's lithology model failed its test, if it did."""
+        own, baseline = (each.confusion for each in self.card.evaluations[:2])
+        score, chance = own.macro_recall, 1 / len(own.classes)
+        if score < chance + LEAST_SKILL * (1 - chance):
+            return f"scored {score:.0%} in its test, where guessing scores {chance:.0%}"
+        if score < baseline.macro_recall - MOST_BEHIND:
+            return f"scored {score:.0%} in its test, and the band-energy baseline {baseline.macro_recall:.0%}"
+        return ""
 
 
 class ModelInUse(models.Model):

@@ -48,7 +48,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {"version": version, "evaluations": evaluations}
     if project := version.project:
         context |= {
-            "is_in_use": version == project_model(project),
+            "in_use": project_model(project),
             "may_use": project.allows(request.user, Role.ENGINEER),
         }
     return render(request, "training/model.html", context)

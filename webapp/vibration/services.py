@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from ml.types import Progress
+from ml.types import Progress, no_progress
 from ml.vibration.survey import VERSION, Survey, load_survey, save_survey
 from webapp.data_folder import sync
 from webapp.lithology.services import log_of
@@ -30,6 +30,8 @@ def make_survey(revision: Revision, progress: Progress) -> None:
 
 
 def survey_of(revision: Revision) -> Survey:
+    """The upload's job makes it, but a new release's rules or a partial backup can leave a log without."""
+    make_survey(revision, no_progress)
     return load_survey(log_of(revision), _folder(revision))
 
 

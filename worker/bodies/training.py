@@ -39,4 +39,5 @@ def train_lithology(attempt: Attempt) -> None:
             project.lock()
             with attempt.finishing():
                 version = keep_model("lithology", path, project, grouped_by_wells=holds_out_wells(labelled))
-                use_model(job.created_by, project, version)
+                if not version.weakness and project.allows(job.created_by, Role.ENGINEER):
+                    use_model(job.created_by, project, version)

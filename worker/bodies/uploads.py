@@ -9,7 +9,7 @@ from ml.types import Progress, part_of
 from webapp.predictions.models import Prediction
 from webapp.uploads.models import Revision, Upload
 from webapp.uploads.services import rerun_users_of
-from worker.bodies.lithology import analyse_log
+from worker.bodies.lithology import analyse_log, follow_reading
 from worker.bodies.readings import read
 from worker.bodies.welltests import analyse_gauge
 from worker.runner import Attempt
@@ -39,3 +39,4 @@ def analyse_upload(attempt: Attempt) -> None:
                 upload.update(analysed=revision)
                 if not read_as_before:
                     rerun_users_of(revision)
+                follow_reading(revision, read_as_before)

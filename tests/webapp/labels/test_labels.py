@@ -1,8 +1,10 @@
 import pytest
 
 from tests import drilled
+from tests.samples import unclocked_vibration
 from webapp.labels.models import Label
 from webapp.labels.stretches import labelled_stretches
+from webapp.uploads.services import revise
 
 
 @pytest.fixture
@@ -41,6 +43,39 @@ def test_a_correction_outlives_a_second_import(tied, table, confirm, label, stre
     confirm(table, {"shale": "mudstone"})
     assert stretches()[:3] == [(0, 10, "sandstone"), (10, 30, "Coal"), (30, 50, "mudstone")]
     assert Label.objects.count() == 7 and Label.objects.get(table=None).note == "Corrects sandstone"
+
+
+def test_a_correction_outlives_the_next_day_s_table(tied, table, confirm, label, upload, stretches):
+    confirm(table)
+    label(1000.1, 1000.2, "coal")
+    confirm(upload("day-2.csv", "Top (m),Base (m),Lithology\n1000,1000.25,Marl\n"))
+    assert stretches()[:3] == [(0, 10, "marl"), (10, 20, "coal"), (20, 25, "marl")]
+
+
+def test_labels_follow_a_table_whose_unit_is_corrected(upload, confirm, owner, run_jobs):
+    table = upload("cuttings.csv", "Top,Base,Lithology\n1000,1010,Shale\n1010,1020,Coal\n", depth_unit="m")
+    confirm(table, {"shale": "Seal", "coal": ""})
+    revise(owner, table, {"depth_unit": "ft"})
+    run_jobs()
+    label = Label.objects.get()
+    assert (label.rock.name, label.start, label.end) == pytest.approx(("Seal", 304.8, 307.848))
+
+
+def test_an_interval_with_a_row_for_each_of_its_rocks_is_left_out(upload, confirm):
+    rows = "10,20,Sandstone\n10,20,Shale\n20,30,Shale\n20,30,Dark shale\n"
+    confirm(upload("cuttings.csv", "Top (m),Base (m),Lithology\n" + rows))
+    assert list(Label.objects.values_list("start", "end", "rock__name")) == [(20, 30, "shale")]
+
+
+def test_a_label_by_time_stays_on_its_samples_when_the_rate_is_corrected(upload, engineer, owner, run_jobs):
+    log = upload("slow.csv", unclocked_vibration(), sample_rate="100 Hz")
+    sent = {"action": "label", "label-start": 1, "label-end": 2, "label-rock": "coal", "label-unit": "s"}
+    engineer.post(f"/logs/{log.pk}/depth/", sent)
+    revise(owner, log, {"sample_rate": "200 Hz"})
+    run_jobs()
+    log.refresh_from_db()
+    assert labelled_stretches(log.analysed) == [(0.5, 1, "coal")]
+    assert engineer.get(f"/logs/{log.pk}/depth/").context["labels"][0][1:3] == (0.5, 1)
 
 
 def test_the_project_remembers_its_wording(table, confirm, upload, project, engineer):

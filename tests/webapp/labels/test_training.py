@@ -1,7 +1,10 @@
 from dataclasses import replace
 
 import pytest
+from safetensors.numpy import save_file
 
+from ml.learning.card import Evaluation, card_metadata, read_card, shipped_path
+from ml.learning.metrics import Confusion
 from ml.lithology.fitting import EFFORTS
 from tests import drilled
 from tests.samples import unclocked_vibration
@@ -13,6 +16,7 @@ from webapp.training.lithology import vibration_logs
 from webapp.training.models import ModelVersion
 from webapp.training.services import keep_model, project_model, shipped_model
 from webapp.wells.services import demo_project
+from worker.bodies import training
 
 OPTIONS = {"network": "wellread", "window_s": 1}
 
@@ -78,6 +82,25 @@ def test_a_trained_model_is_the_project_s_alone_and_names_old_and_new_logs(
     ]
     refused = engineer.get(f"/logs/{slow.pk}/").text
     assert "cannot name the rock here" in refused and 'id="waveform"' in refused
+
+
+@pytest.mark.parametrize(
+    ("right", "baseline_right", "warning"),
+    [(60, 50, "where guessing scores 50%"), (80, 90, "baseline 90%"), (97, 100, "")],
+)
+def test_a_model_that_fails_its_test_is_kept_but_not_used(
+    labelled, base, project, engineer, run_jobs, monkeypatch, right, baseline_right, warning
+):
+    scores = [Confusion(("a", "b"), ((n, 100 - n), (100 - n, n))) for n in (right, baseline_right)]
+    evaluations = tuple(Evaluation("Test", each, False, "") for each in scores)
+    header = card_metadata(replace(read_card(shipped_path("lithology")), evaluations=evaluations))
+    monkeypatch.setattr(training, "train_model", lambda _, __, path, ___: save_file({}, path, header))
+    engineer.post(f"{base}start/", OPTIONS)
+    run_jobs()
+    version = ModelVersion.objects.get(project=project)
+    assert project_model(project) == (None if warning else version)
+    for address in (base, version.get_absolute_url()):
+        assert (f"{warning}, so it is not in use" in engineer.get(address).text) == bool(warning)
 
 
 def test_the_demo_is_tied_and_labelled_and_can_switch_models(owner, engineer, teammate, browse, run_jobs):

@@ -1,10 +1,16 @@
+import shutil
+
 import numpy as np
 import pytest
 
 from ml.lithology.demo import wav
+from tests import drilled
 from tests.samples import buildup, unclocked_vibration
 from webapp.predictions.models import Prediction, history
+from webapp.training.lithology import use_model
+from webapp.training.services import keep_model, shipped_model
 from webapp.uploads.services import revise
+from worker.bodies import lithology
 
 
 def test_a_real_project_gets_plots_and_no_rock_names(
@@ -34,6 +40,34 @@ def test_the_demo_project_gets_rock_names_at_once(demo, upload, drilling, well, 
         ("unknown", [3.5], [1]),
     ]
     assert "only simulated rock" in page.text
+
+
+def test_the_history_follows_the_tie_and_edits_no_prediction(
+    demo, upload, drilling, well, owner, browse, run_jobs
+):
+    url = f"/logs/{upload('run.wav', drilling).pk}/depth/"
+    first = Prediction.objects.values().get()
+    rig = upload("rig.csv", drilled.drilling_log().replace("Time (s)", "Time"), time_unit="s")
+    browse(owner).post(url, {"action": "drilling", "tie-drilling": rig.pk, "tie-offset_s": 54})
+    assert history(well).get().finding == "Unknown 75%, fine gravel sandstone 25%"
+    revise(owner, rig, {"time_unit": "min"})  # which makes those seconds the time before any hole
+    run_jobs()
+    assert history(well).get().finding == "Fine gravel sandstone 75%, unknown 25%"
+    assert Prediction.objects.values().get(pk=first["id"]) == first
+
+
+def test_a_model_chosen_while_a_log_is_read_names_it(upload, drilling, well, owner, monkeypatch):
+    version = keep_model("lithology", shipped_model("lithology").path, well.project)
+    monkeypatch.setattr(lithology, "make_survey", lambda *_: use_model(owner, well.project, version))
+    upload("run.wav", drilling)
+    assert history(well).get().model_version == version
+
+
+def test_a_lost_survey_is_made_again(upload, drilling, teammate, browse):
+    log = upload("run.wav", drilling)
+    for tab in ("", "depth/", "signal/"):
+        shutil.rmtree(next(log.analysed.reading_folder.glob("survey-*")))
+        assert browse(teammate).get(f"/logs/{log.pk}/{tab}").status_code == 200
 
 
 def test_a_log_too_slow_for_the_model_is_plotted_and_told_so(demo, upload, owner, browse, figures):

@@ -19,6 +19,7 @@ from ml.lithology import export
 from ml.lithology.column import THINNEST_BEDS, beds
 from ml.lithology.depth import DepthTie
 from ml.lithology.export import DepthLog
+from ml.lithology.sensor import sample_rate
 from ml.lithology.track import TRACK, Track
 from ml.vibration.spectra import decibels
 from ml.vibration.stretch import Stretch
@@ -85,7 +86,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "may_label": upload.well.project.allows(request.user, Role.ENGINEER),
         **offered,
         **_tops(log, fill),
-        **_labels(upload, log, tie, fill),
+        **_labels(upload, sample_rate(signal), log, tie, fill),
     }
     return render(request, "labels/log.html", context)
 
@@ -148,15 +149,15 @@ def _act(request: SignedInRequest, revision: Revision, every_form: dict[str, for
     if form and not form.is_valid():
         return False
     if isinstance(form, LabelForm):
-        services.add_label(request.user, upload, form.mark, form.note)
+        services.add_label(request.user, revision, form.mark, form.note)
     elif isinstance(form, DrillingTieForm | TypedTieForm):
         try:
-            ties.tie_log(request.user, revision, form.tie())
+            services.tie_log(request.user, revision, form.tie())
         except InputError as error:
             form.add_error(None, str(error))
             return False
     elif action == "untie":
-        ties.untie(request.user, upload)
+        services.untie(request.user, upload)
     elif label := next((x for x in labels_of(upload) if str(x.pk) == request.POST.get("remove")), None):
         services.remove_label(request.user, label)
     return True
@@ -196,16 +197,18 @@ def _tops(log: DepthLog, fill: dict[str, Fill]) -> dict[str, Any]:
     }
 
 
-def _labels(upload: Upload, log: DepthLog, tie: DepthTie | None, fill: dict[str, Fill]) -> dict[str, Any]:
+def _labels(
+    upload: Upload, rate_hz: float, log: DepthLog, tie: DepthTie | None, fill: dict[str, Fill]
+) -> dict[str, Any]:
     """Those that bear on this log, with the ones that people drew first."""
-    labels = labels_of(upload).select_related("rock", "table", "created_by")
+    labels = labels_of(upload).select_related("table", "created_by")
     top, base = log.tie.extent
     near = [x for x in labels if x.log_id or (tie and x.start < base and x.end > top)]
     near.sort(key=lambda x: (1, x.start) if x.table_id else (0, -x.pk))
     unit_of = {True: SECOND, False: log.depth_unit}
     return {
         "labels": [
-            (x, *map(unit.from_si, (x.start, x.end)), unit.name, fill[x.rock.name])
+            (x, *map(unit.from_si, x.limits(rate_hz)), unit.name, fill[x.rock.name])
             for x in near[:LISTED]
             for unit in [unit_of[x.log_id is not None]]
         ],

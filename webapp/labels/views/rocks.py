@@ -1,6 +1,7 @@
 """A project's rock classes."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count
 from django.db.models.functions import Lower
 from django.http import HttpResponse
@@ -35,7 +36,9 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "labels/rocks.html", context)
 
 
+@transaction.atomic
 def _act(request: SignedInRequest, project: Project) -> None:
+    project.lock()  # before the classes are looked up, as another engineer may be merging them
     action, name = request.POST.get("action"), request.POST.get("name", "")
     if action == "add":
         services.add_rock(request.user, project, name)
