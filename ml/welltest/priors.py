@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ml.formats.inputs import Completion
 from ml.welltest.curve import Points
 from ml.welltest.estimates import estimates
@@ -50,6 +52,7 @@ SHOWS_UNTIL = {
 }
 HIDDEN = -5.0  # for each unit of ln(time) by which it is hidden
 MOST_HIDDEN = 1.6
+LEAST_RISE = 1.25  # a barrier that does not lift the derivative this much is as good as hidden
 
 PLAUSIBLE_LENGTHS = {"fracture_half_length_m": (1.0, 1000.0), "well_half_length_m": (10.0, 3000.0)}
 PLAUSIBLE_ANISOTROPY = (1e-4, 5.0)
@@ -85,11 +88,20 @@ def _hidden(fit: Fit, points: Points, completion: Completion | None) -> float:
     hidden = 0.0
     for part in SHOWS_UNTIL.keys() & _unvouched(fit.model, completion):
         name, multiple = SHOWS_UNTIL[part]
-        # A fracture's linear flow follows the unit slope at once; radial flow waits for the hump to pass.
-        clear = 5 if name == "length_time" else 18
+        # Linear flow follows the unit slope at once if the skin is under 1. All else waits out the hump.
+        clear = 5 if name == "length_time" and fit.shape["skin"] < 0 else 18
         stored = points.elapsed[unit_slope < clear * (points.change - fit.offset)]
         hidden += max(math.log(stored.max(initial=points.elapsed[0]) / multiple) - fit.shape[name], 0.0)
+        if part in ("fault", "composite-decreasing"):
+            hidden += 8 * max(LEAST_RISE - _rise(points), 0.0)
     return hidden
+
+
+def _rise(points: Points) -> float:
+    """The most that the derivative climbs after the unit slope, as a ratio."""
+    derivative = points.derivative(0.3)
+    after = np.maximum(derivative[derivative < 0.5 * points.change], 1e-9)
+    return float(np.max(after / np.minimum.accumulate(after), initial=1.0))
 
 
 def _implausible(fit: Fit, points: Points, test: WellTest) -> float:
