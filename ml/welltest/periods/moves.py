@@ -28,7 +28,8 @@ def find_moves(pieces: list[Piece]) -> list[Piece]:
 def _outruns_drift(piece: Piece) -> bool:
     """It fills most of the record, and moves by more than a gauge drifts but less than a trip does."""
     level = max(piece.kink.pressure, piece.end_pressure)
-    return piece.duration > piece.record.time[-1] / 2 and 0.02 * level < piece.size < (1 - SHALLOW) * level
+    least = 0.002 if piece.slows else 0.02  # drift keeps its pace
+    return piece.duration > piece.record.time[-1] / 2 and least * level < piece.size < (1 - SHALLOW) * level
 
 
 def _is_convincing(piece: Piece, pieces: list[Piece]) -> bool:

@@ -133,6 +133,7 @@ def test_the_corner_of_a_table_that_thins_out_with_time_is_no_spike(rows, lag):
 def test_a_buildup_that_is_all_storage_is_found_in_even_readings():
     time = np.arange(0, 10 * HOUR, 30)
     assert found(Gauge(time, 2e7 + 50 * time, "Pa")) == [("buildup", 0)]
+    assert found(Gauge(time, 2e7 - 4e5 * np.expm1(-time / time[-1] / 2), "Pa")) == [("buildup", 0)]
 
 
 def test_a_table_without_its_zero_row_starts_before_its_first_row():
