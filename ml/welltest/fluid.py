@@ -14,6 +14,12 @@ from ml.welltest.gas import Gas, PseudoPressure
 from ml.welltest.well_test import Properties
 
 ABSOLUTE = ("psia", "bara")
+# How many times off the correlations a gas's given property may be, and how it is shown. Beyond that it is a
+# liquid's, or a volume factor in bbl/Mscf, which is 178 times too large.
+BELIEVED_WITHIN = {
+    "volume_factor": (2, 1, "as reservoir over standard volume"),
+    "viscosity": (4, 1e3, "cP"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,13 +89,14 @@ def _gas_properties(gas: Gas, given: Properties, reference: float) -> tuple[Prop
         "volume_factor": float(gas.volume_factor(at)),
     }
     notes = []
-    # Gas volume factors are quoted in bbl/Mscf as often as not, and are then 178 times too large.
-    if given.volume_factor and not 0.5 < given.volume_factor / found["volume_factor"] < 2:
-        notes.append(
-            f"The volume factor given, {given.volume_factor:g}, is set aside: as reservoir over standard "
-            f"volume this gas has {found['volume_factor']:.3g}."
-        )
-        given = replace(given, volume_factor=None)
+    for name, (ratio, scale, unit) in BELIEVED_WITHIN.items():
+        value = getattr(given, name)
+        if value and not 1 / ratio < value / found[name] < ratio:
+            notes.append(
+                f"The {name.replace('_', ' ')} given, {value * scale:g}, is set aside: this gas has "
+                f"{found[name] * scale:.3g} {unit}."
+            )
+            given = replace(given, **{name: None})
     missing = {name: value for name, value in found.items() if getattr(given, name) is None}
     if missing:
         notes.append(f"From the gas correlations at that pressure: {', '.join(missing).replace('_', ' ')}.")

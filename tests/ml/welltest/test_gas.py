@@ -86,6 +86,12 @@ def test_given_properties_are_kept_but_not_a_volume_factor_in_barrels():
     assert (properties.viscosity, properties.volume_factor) == (2e-5, pytest.approx(0.0067, rel=0.04))
 
 
+def test_an_oils_viscosity_is_not_used_for_a_gas():
+    gas = fluid([1e7, 1e7, 2000 * PSI], "psia", Inputs(**vars(INPUTS) | {"viscosity": 1.5e-3}))
+    assert gas.properties.viscosity < 3e-5
+    assert "viscosity given, 1.5, is set aside" in " ".join(gas.assumptions)
+
+
 def test_no_property_is_made_up_for_a_gas_of_unknown_gravity():
     unknown = fluid([1e7, 1e7, 2e7], "psia", Inputs(fluid="gas"))
     assert set(vars(unknown.properties).values()) == {None}
