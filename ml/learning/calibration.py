@@ -13,16 +13,17 @@ def fit_temperature(scores: Floats, truth: Integers) -> float:
     """What to divide a network's scores by, from held-out examples, with every class counting alike.
 
     As in Platt's method, a class of n examples is taken as right only (n + 1) / (n + 2) of the time,
-    so that a few examples with no error among them do not make the network certain.
+    so that a few examples with no error among them do not make the network certain. It minimises the
+    Brier score, which a few wrong labels sway less than they do the log loss.
     """
     counts = np.bincount(truth)[truth]
     doubt = 1 / (counts[:, None] + 2)
     targets = np.where(np.eye(scores.shape[1], dtype=bool)[truth], 1 - doubt, doubt / (scores.shape[1] - 1))
 
-    def surprise(temperature: float) -> float:
-        return -float(np.sum(targets * special.log_softmax(scores / temperature, axis=1) / counts[:, None]))
+    def brier(temperature: float) -> float:
+        return float(np.sum((targets - special.softmax(scores / temperature, axis=1)) ** 2 / counts[:, None]))
 
-    return float(optimize.minimize_scalar(surprise, bounds=TEMPERATURES).x)
+    return float(optimize.minimize_scalar(brier, bounds=TEMPERATURES).x)
 
 
 def calibration_error(probabilities: Floats, truth: Integers) -> float:

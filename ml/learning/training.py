@@ -77,7 +77,8 @@ def train(
 def predict(network: nn.Module, inputs: Tensor, batch_size: int = 128) -> Tensor:
     """The network's raw outputs, without dropout or gradients."""
     device = next(network.parameters()).device
-    network.eval()
+    if network.training:  # the switch visits every layer, which is slow beside a small batch
+        network.eval()
     with torch.inference_mode():
         return torch.cat([network(part.to(device, torch.float32)).cpu() for part in inputs.split(batch_size)])
 

@@ -13,7 +13,7 @@ KEPT_TIME = 7 / 8
 STRETCH = 0.03  # of the frequency axis, either way
 LEVEL_JITTER_DB = 2.0
 AXIS_JITTER_DB = 0.3
-BAND_JITTER_DB = 6.0  # for one group
+BAND_JITTER_DB = 6.0  # over the root of the number of wells
 BANDS = 5
 LEVEL_DROPOUT = 0.15  # so that the network can also read a log whose gain is not known
 
@@ -22,14 +22,14 @@ LEVEL_DROPOUT = 0.15  # so that the network can also read a log whose gain is no
 class Augmentation:
     """Turns a batch of images, which hold their relative level, into the network's inputs."""
 
-    groups: int
+    wells: int
     has_level: bool
 
     def __call__(self, images: Tensor) -> Tensor:
         level = images[:, :CHANNELS].mean(dim=(1, 2, 3))
         images = crop(images)
-        # A few groups cannot show how a new mounting will colour the spectrum, so that is drawn instead.
-        colour = band_jitter(images, BAND_JITTER_DB / max(self.groups, 2) ** 0.5)
+        # A few wells cannot show how a new mounting will colour the spectrum, so that is drawn instead.
+        colour = band_jitter(images, BAND_JITTER_DB / max(self.wells, 2) ** 0.5)
         images[:, :CHANNELS] += colour - level.view(-1, 1, 1, 1)
         level += torch.randn_like(level) * LEVEL_JITTER_DB / DB_PER_UNIT
         level[torch.rand_like(level) < (LEVEL_DROPOUT if self.has_level else 1)] = torch.nan

@@ -31,6 +31,10 @@ class Places:
     start_s: Floats
     scored: Flags  # these do not overlap one another
 
+    def wells(self, chosen: Flags | slice = slice(None)) -> int:
+        """How many wells or runs there can be: a group may be a block of one log, or hold many logs."""
+        return min(len(np.unique(column[chosen])) for column in (self.group, self.log))
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -55,7 +54,7 @@ def fit(
     targets = nn.functional.one_hot(labels, len(data.classes)) * (1 - LABEL_SMOOTHING)
     targets = (targets + LABEL_SMOOTHING / len(data.classes)) * weights[:, None]
     epochs = min(math.ceil(effort.showings / len(labels)), effort.most_epochs)
-    groups = min(len(np.unique(column[chosen])) for column in (places.group, places.log))
+    augmentation = Augmentation(places.wells(chosen), has_level=settings.loudness is not None)
 
     def report(epoch: Epoch) -> None:
         progress(epoch.number / epochs, f"Training, loss {epoch.loss:.3f}")
@@ -70,7 +69,7 @@ def fit(
         weight_decay=effort.weight_decay,
         seed=options.seed,
     )
-    train(network, images, targets, schedule, _loss, Augmentation(groups, bool(settings.loudness)), report)
+    train(network, images, targets, schedule, _loss, augmentation, report)
     return network
 
 

@@ -42,7 +42,12 @@ class WellreadCNN(nn.Module):
         maps = self.blocks(self.stem(images) + self.position)
         # The rows in each cell become channels, so that both paths share one grid.
         spectra = nn.functional.avg_pool2d(images, (1, FOLD[1])).unflatten(2, (-1, FOLD[0])).transpose(2, 3)
-        features = self.features(torch.cat([maps, spectra.flatten(1, 2)], dim=1))
+        features = torch.cat([maps, spectra.flatten(1, 2)], dim=1)
+        if not self.training:
+            # Grad-CAM is shown the spectrum less the usual one, since what every image has is no evidence.
+            usual = self.spectrum_head.get_buffer("0.running_mean").view(self.channels[1], -1, 1)
+            usual = nn.functional.pad(usual, (0, 0, 0, 0, self.channels[0], 0))
+            features = self.features(features - usual) + usual
         pattern, spectrum = (part.flatten(1) for part in features.mean(dim=3).split(self.channels, dim=1))
         scores = torch.stack([self.pattern_head(pattern), self.spectrum_head(spectrum)], dim=2)
         return scores if self.training else scores.mean(dim=2)

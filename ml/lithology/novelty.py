@@ -34,8 +34,11 @@ class Region(nn.Module):
         self.register_buffer("whitening", torch.zeros(classes, size, size))
         self.register_buffer("limit", torch.ones(()))
 
-    def fit(self, points: Floats, labels: Integers, groups: Integers) -> None:
-        """The limit is how far out groups lie when the ellipsoids are drawn without them."""
+    def fit(self, points: Floats, labels: Integers, groups: Integers, wells: int) -> None:
+        """The limit is how far out groups lie when the ellipsoids are drawn without them.
+
+        A few wells cannot show how far the next will stray, so they get a wider limit than they seem to need.
+        """
         folds = np.unique(groups, return_inverse=True)[1] % FOLDS
         distances = []
         for fold in np.unique(folds):
@@ -43,7 +46,8 @@ class Region(nn.Module):
             if held.any():
                 distances.append(_distance(points[held], *self._draw(points[~held], labels[~held])))
         self.centres, self.whitening = map(torch.from_numpy, self._draw(points, labels))
-        self.limit.fill_(MARGIN * max(np.quantile(np.concatenate(distances), USUAL), points.shape[1] ** 0.5))
+        least = points.shape[1] ** 0.5 * (1 + 2 / wells)
+        self.limit.fill_(MARGIN * max(np.quantile(np.concatenate(distances), USUAL), least))
 
     def strangeness(self, points: Floats) -> Floats:
         return _distance(points, self.centres.numpy(), self.whitening.numpy()) / float(self.limit)
@@ -62,9 +66,9 @@ class Familiar(nn.Module):
         self.shape = Region(classes, SHAPE_BANDS, least_spread_db=2.0)
         self.texture = Region(classes, len(TEXTURE_BLOCKS), least_spread_db=1.0)
 
-    def fit(self, windows: Descriptors, labels: Integers, groups: Integers) -> Self:
-        self.shape.fit(windows.shape_db, labels, groups)
-        self.texture.fit(windows.texture_db, labels, groups)
+    def fit(self, windows: Descriptors, labels: Integers, groups: Integers, wells: int) -> Self:
+        self.shape.fit(windows.shape_db, labels, groups, wells)
+        self.texture.fit(windows.texture_db, labels, groups, wells)
         return self
 
     def strangeness(self, windows: Descriptors) -> Floats:

@@ -23,15 +23,15 @@ from ml.types import Progress, no_progress, part_of
 PREPROCESSING = Preprocessing(SAMPLE_RATE_HZ, axis_counts=(1, 2, 3))
 OPTIONS = Options(name="Simulated rock", simulated=True)
 AXIS_COUNTS = (3, 1, 3, 2, 3, 1, 3, 3, 3, 3)  # of the wells, in turn
-EFFORT = replace(EFFORTS[OPTIONS.network], most_windows=60_000, showings=250_000)
+EFFORT = replace(EFFORTS[OPTIONS.network], most_windows=60_000, showings=150_000)
 STREAM = 0  # of random draws, which no demo or benchmark well shares
 
 
 @dataclass(frozen=True)
 class Recipe:
-    training_wells: int = 1500
-    validation_wells: int = 100
-    test_wells: int = 300
+    training_wells: int = 900
+    validation_wells: int = 80
+    test_wells: int = 200
     beds_per_well: int = 6  # of one window each, since a new bed teaches more than more of the same
     effort: Effort = EFFORT
 
@@ -52,7 +52,7 @@ def rebuild(path: Path, progress: Progress = no_progress, recipe: Recipe = RECIP
     network = fit(data, known, PREPROCESSING, OPTIONS, recipe.effort, part_of(progress, 0.5, 1))
     temperature, evaluations = judge(network, data, parts, PREPROCESSING, OPTIONS)
     familiar = Familiar(len(data.classes)).fit(
-        data.descriptors[known], data.places.label[known], wells[known]
+        data.descriptors[known], data.places.label[known], wells[known], recipe.training_wells
     )
     by_axes = tuple(
         replace(

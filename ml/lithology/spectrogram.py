@@ -64,9 +64,10 @@ def compact_images(signals: Signals, settings: Preprocessing) -> Images:
     size = max(2 * ROWS, fft.next_fast_len(frame, real=True))
     per_column = max(1, round(settings.window_samples / (COLUMNS * HOP_OF_FRAME * frame)))
     bands = _bands(size // 2)
-    power = stft(signals.samples, frame, size, COLUMNS * per_column, settings) ** 2 @ bands
-    power = power.reshape(*signals.live.shape, COLUMNS, per_column, ROWS).mean(axis=3)
-    pixels, level_db = _channels(power, signals)
+    frames = stft(signals.samples, frame, size, COLUMNS * per_column, settings)
+    columns = frames.reshape(-1, per_column, len(bands))
+    power = np.einsum("cfb,cfb->cb", columns, columns) @ bands / per_column
+    pixels, level_db = _channels(power.reshape(*signals.live.shape, COLUMNS, ROWS), signals)
     return Images(
         np.concatenate([pixels, _impulsiveness(signals)], axis=1),
         level_db,

@@ -22,14 +22,15 @@ from ml.lithology.network import Network
 from ml.lithology.novelty import Familiar
 from ml.lithology.off_bottom import off_bottom
 from ml.lithology.preprocessing import Loudness, Preprocessing, hertz
-from ml.lithology.sensor import sample_rate
+from ml.lithology.sensor import Flags, sample_rate
 from ml.lithology.split import TEST, TRAINING, VALIDATION, Split, split
 from ml.lithology.track import UNKNOWN
-from ml.types import Progress, no_progress, part_of
+from ml.types import Floats, Integers, Progress, no_progress, part_of
 
 WINDOW_SAMPLES = (64, 2_000_000)  # the fewest that make an image, and the most that are held at once
 MOST_SAMPLES = 200_000_000  # of an axis that a run reads, so that long windows are fewer
 MOST_CLASSES = 100
+CALIBRATION_GROUPS = 10  # of each class, at which the fitted temperature gets half its weight
 OFF_BOTTOM_SHARE = 0.02  # of the labelled windows, above which the off-bottom rule does not suit the data
 
 
@@ -48,14 +49,16 @@ def train_model(
     settings = _suited(settings, data, {example.log.unit for example in examples})
     parts = split(data.places, settings.window_s, options.seed)
 
-    def fitted(chosen: np.ndarray, start: float, end: float) -> Network:
+    def fitted(chosen: Flags, start: float, end: float) -> Network:
         return fit(data, chosen, settings, options, effort, part_of(progress, start, end))
 
     trial = fitted(parts.parts == TRAINING, 0.2, 0.6)
     refitted = replace(parts, method=f"{parts.method} The model was then refitted on all the data.")
     temperature, evaluations = judge(trial, data, refitted, settings, options)
     network = fitted(np.ones(len(parts.parts), bool), 0.6, 1)
-    familiar = Familiar(classes).fit(data.descriptors, data.places.label, _largest_units(data, parts))
+    familiar = Familiar(classes).fit(
+        data.descriptors, data.places.label, _largest_units(data, parts), data.places.wells()
+    )
     recipe = _recipe(data, options, effort) | {"temperature": round(temperature, 3)}
     return save(path, Learned(network, familiar, temperature), data, settings, options, recipe, evaluations)
 
@@ -67,7 +70,7 @@ def judge(
     labels, energies = data.places.label, data.descriptors.energies_db
     held = {part: (parts.parts == part) & data.places.scored for part in (TEST, VALIDATION)}
     raw = {part: scores(network, data, chosen, settings) for part, chosen in held.items()}
-    temperature = fit_temperature(raw[VALIDATION], labels[held[VALIDATION]])
+    temperature = _temperature(raw[VALIDATION], labels[held[VALIDATION]], parts.units[held[VALIDATION]])
     plain = baseline(energies[parts.parts == TRAINING], labels[parts.parts == TRAINING], energies)
     evaluations = []
     for part, title in ((TEST, "Test"), (VALIDATION, "Validation")):
@@ -115,6 +118,12 @@ def save(
     return card
 
 
+def _temperature(raw: Floats, truth: Integers, units: Integers) -> float:
+    """A group's windows go wrong together, so a fit to a few groups is drawn towards no change."""
+    per_class = len(set(zip(truth, units, strict=True))) / len(set(truth))
+    return float(fit_temperature(raw, truth) ** (per_class / (per_class + CALIBRATION_GROUPS)))
+
+
 def _count_classes(examples: Sequence[Example]) -> int:
     labels = {example.label for example in examples}
     if len(labels) < 2:
@@ -160,7 +169,7 @@ def _suited(settings: Preprocessing, data: Dataset, units: set[str | None]) -> P
     )
 
 
-def _largest_units(data: Dataset, parts: Split) -> np.ndarray:
+def _largest_units(data: Dataset, parts: Split) -> Integers:
     """Groups show best how far a new well may stray, even if they were too few for three parts."""
     places = data.places
     spans = [len(np.unique(places.group[places.label == label])) for label in range(len(data.classes))]

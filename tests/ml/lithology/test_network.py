@@ -43,7 +43,7 @@ def test_a_crop_never_flips_time_or_frequency():
 
 def test_the_level_is_jittered_and_sometimes_withheld():
     with seeded(0):
-        inputs = Augmentation(groups=100, has_level=True)(torch.full((400, 4, 8, 8), 3.0))
+        inputs = Augmentation(wells=100, has_level=True)(torch.full((400, 4, 8, 8), 3.0))
     level, is_known = inputs[:, :3].mean(dim=(1, 2, 3)), inputs[:, 4, 0, 0] == 1
     assert 0.05 < (~is_known).float().mean() < 0.3
     assert abs(level[is_known].mean() - 3) < 0.1 < level[is_known].std()

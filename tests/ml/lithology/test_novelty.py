@@ -15,7 +15,9 @@ def test_gravel_that_was_left_out_is_strange_and_known_rock_in_new_wells_is_not(
     is_gravel = labels == data.classes.index("fine gravel sandstone")
     known = ~is_gravel & (wells < 45)
     strange = (
-        Familiar(2).fit(data.descriptors[known], labels[known], wells[known]).strangeness(data.descriptors)
+        Familiar(2)
+        .fit(data.descriptors[known], labels[known], wells[known], 45)
+        .strangeness(data.descriptors)
         > 1
     )
     assert np.mean(strange[is_gravel]) >= 0.9
