@@ -21,6 +21,7 @@ FEWEST_POINTS = 10
 LOOSE_MISFIT = 0.15
 POOR_MISFIT = 0.3
 CONFIDENT = 0.75
+SERIOUS = 0.1
 RIVAL = 0.08
 RULED_OUT = 0.01
 AFTER_HUMPS = 0.02  # of the period: before this, phases that segregate in the well may lower the pressure
@@ -46,8 +47,8 @@ def judge(ranked: list[Ranked], points: Points, test: WellTest, freed: Fit | Non
         or _wrong_way(points, fitted, test)
         or _only_storage(points)
         or _poor_fit(best, points)
-        or _overruled(ranked)
         or _strained(best, freed, points)
+        or _overruled(ranked)
         or _unfinished(best, points)
         or _rivalled(ranked, points, test)
         or _unknown_flow(best.model, test)
@@ -117,11 +118,11 @@ def _loose_fit(fit: Fit, points: Points) -> Finding | None:
 
 def _overruled(ranked: list[Ranked]) -> Finding | None:
     chosen, other = ranked[:2]
-    if chosen.probability >= RULED_OUT:
+    if chosen.probability >= RULED_OUT and other.probability < CONFIDENT:
         return None
-    return "no-match", (
+    return "no-match" if chosen.probability < RULED_OUT else "ambiguous", (
         f"The data favour {_named(other.fit.model)} ({other.probability:.0%}) over the chosen "
-        f"{_named(chosen.fit.model)} (under {RULED_OUT:.0%}).",
+        f"{_named(chosen.fit.model)} ({chosen.probability:.0%}).",
     )
 
 
@@ -157,7 +158,9 @@ def _unfinished(fit: Fit, points: Points) -> Finding | None:
 
 def _rivalled(ranked: list[Ranked], points: Points, test: WellTest) -> Finding | None:
     first, *others = ranked
-    if first.probability >= CONFIDENT:
+    # A serious rival that fits no worse is behind only by prior belief, which is not the data's verdict.
+    tied = any(x.probability >= SERIOUS and x.fit.log_evidence >= first.fit.log_evidence for x in others)
+    if first.probability >= CONFIDENT and not tied:
         return None
     rivals = [entry for entry in others[:3] if entry.probability >= RIVAL] or others[:1]
     chances = [f"{_named(entry.fit.model)} ({entry.probability:.0%})" for entry in (first, *rivals)]
