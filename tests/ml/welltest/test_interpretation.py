@@ -9,11 +9,16 @@ from scipy.special import exp1
 
 from ml.errors import InputError
 from ml.formats.units import DAY, HOUR, MILLIDARCY
+from ml.welltest.curve import Points
+from ml.welltest.fit import fit
 from ml.welltest.history import pressures
 from ml.welltest.interpretation import interpret
 from ml.welltest.network import SHIPPED, load_network
 from ml.welltest.physical import pressure_drop
+from ml.welltest.problem import Problem
+from ml.welltest.ranking import Ranked
 from ml.welltest.result import FitChoice, Interpretation, Model
+from ml.welltest.verdict import judge
 from ml.welltest.well_test import Properties, RateHistory, WellTest
 
 ROCK = Properties(20.0, 0.1, 0.2, 1e-3, 1e-9, 1.2)
@@ -237,6 +242,29 @@ def test_a_chosen_model_comes_first_with_an_honest_verdict(network):
     result = interpret(well_test(FAULT, distance_m=50), network, FitChoice(model=PLAIN, smoothing=0.3))
     assert [candidate.model for candidate in result.candidates[:2]] == [PLAIN, FAULT]
     assert (result.verdict, result.curve.smoothing) == ("no-match", 0.3)
+
+
+def verdict_between(chances, evidences):
+    """On a fracture and a horizontal well that were fitted to the same readings."""
+    test = well_test(Model("fracture-infinite"), fracture_half_length_m=60, skin=0.2)
+    points = Points.of(test)
+    shape = {"amplitude": 0.0, "storage_time": -12.0, "length_time": -4.0, "skin": -2.0}
+    best = fit(Problem.of(points, test, None), Model("fracture-infinite"), [shape], {})
+    deep = best.shape | {"thickness_time": -9.0, "aspect": -2.5, "sandface": 2.0}
+    fits = best, replace(best, model=Model("horizontal"), shape=deep)
+    ranked = [Ranked(replace(f, log_evidence=e), p) for f, p, e in zip(fits, chances, evidences, strict=True)]
+    return judge(ranked, points.thinned(20), test, None)
+
+
+def test_a_model_that_leads_only_by_being_commoner_is_not_matched():
+    assert verdict_between((0.85, 0.15), (0, -4))[0] == "matched"
+    assert verdict_between((0.85, 0.15), (0, 0))[0] == "ambiguous"
+
+
+def test_a_chosen_model_far_behind_its_rival_is_said_to_be():
+    verdict, (sentence, *_) = verdict_between((0.02, 0.98), (-6, 0))
+    assert verdict == "ambiguous"
+    assert sentence.startswith('The data favour "horizontal well" (98%) over the chosen')
 
 
 def test_a_fixed_value_is_held_and_the_rest_follow(network):
