@@ -1,7 +1,11 @@
 import lasio
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from ml.lithology.demo import wav
+from ml.lithology.rocks import Stretch
+from ml.lithology.simulator import simulate
 from tests import drilled
 
 
@@ -59,3 +63,15 @@ def test_from_a_log_and_a_cuttings_table_to_a_model_a_depth_track_and_a_las_file
     assert las.index[[0, -1]] == pytest.approx([1000, 1001.5])
     assert [named("LITH", (top + base) / 2) for top, base, _ in drilled.BEDS] == [b[2] for b in drilled.BEDS]
     assert named("LABEL", 1000.4) == "coal"
+
+
+def test_the_chosen_window_is_marked_beside_a_fault(page, new_well, send):
+    samples = simulate([Stretch("fine gravel sandstone", 6)], np.random.default_rng(1)).samples
+    samples[:, -20_000:] = 0
+    send({"dead-end.wav": wav(samples)})
+    page.get_by_role("button", name="Preview rock names").click()
+    expect(page.locator("#gradcam image").first).to_be_attached()
+    page.get_by_role("button", name="Next window").click()
+    expect(page.locator("#window")).to_contain_text("1 to 2 s")
+    expect(page.locator("#waveform .shapelayer path")).to_have_count(2)
+    assert page.evaluate("waveform.layout.shapes.map((shape) => shape.name ?? shape.x0)") == ["Dead", 1]

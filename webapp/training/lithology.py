@@ -1,5 +1,6 @@
 """A project's own lithology models: what they learn from, asking for one, and putting one to use."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -42,6 +43,12 @@ def labelled_logs(project: Project) -> dict[Revision, LabelledLog]:
         for revision in vibration_logs(project).filter(upload__well__in=wells)
         if (stretches := labelled_stretches(revision))
     }
+
+
+def are_samples(logs: Iterable[Revision]) -> bool:
+    """The demo's simulated files, which alone have notes, can be downloaded and sent to any project."""
+    samples = Upload.objects.filter(well__project__is_demo=True).exclude(note="")
+    return all(samples.filter(sha256=log.upload.sha256).exists() for log in logs)
 
 
 def last_training(project: Project) -> Job | None:

@@ -10,7 +10,7 @@ from ml.errors import InputError
 from ml.lithology.blocks import grouped_examples, holds_out_wells
 from ml.lithology.examples import Options
 from ml.lithology.training import train_model
-from webapp.training.lithology import labelled_logs, use_model
+from webapp.training.lithology import are_samples, labelled_logs, use_model
 from webapp.training.models import ModelVersion
 from webapp.training.services import keep_model
 from webapp.wells.models import Role
@@ -29,8 +29,7 @@ def train_lithology(attempt: Attempt) -> None:
         network=job.arguments["network"],
         window_s=job.arguments["window_s"],
         name=f"{project.name}, model {number}",
-        simulated=project.is_demo
-        and all(revision.upload.note for revision in logs),  # only samples have notes
+        simulated=are_samples(logs),
     )
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR / "incoming") as scratch:
         path = Path(scratch, "model.safetensors")

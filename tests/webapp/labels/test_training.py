@@ -12,7 +12,7 @@ from webapp.jobs.models import Job
 from webapp.jobs.services import cancel
 from webapp.labels.stretches import labelled_stretches
 from webapp.predictions.models import Prediction, history
-from webapp.training.lithology import vibration_logs
+from webapp.training.lithology import are_samples, vibration_logs
 from webapp.training.models import ModelVersion
 from webapp.training.services import keep_model, project_model, shipped_model
 from webapp.wells.services import demo_project
@@ -103,7 +103,9 @@ def test_a_model_that_fails_its_test_is_kept_but_not_used(
         assert (f"{warning}, so it is not in use" in engineer.get(address).text) == bool(warning)
 
 
-def test_the_demo_is_tied_and_labelled_and_can_switch_models(owner, engineer, teammate, browse, run_jobs):
+def test_the_demo_is_tied_and_labelled_and_can_switch_models(
+    owner, engineer, teammate, browse, run_jobs, upload, log
+):
     demo = demo_project(owner)
     demo.memberships.create(user=teammate, role=10)
     run_jobs()
@@ -114,6 +116,8 @@ def test_the_demo_is_tied_and_labelled_and_can_switch_models(owner, engineer, te
         "fine sandstone",
         "fine gravel sandstone",
     ]
+    copy = upload("mine.wav", first.upload.path.read_bytes()).analysed
+    assert are_samples([first, copy]) and not are_samples([copy, log.analysed])
     shipped = shipped_model("lithology")
     own = keep_model("lithology", shipped.path, demo)
     use = f"/projects/{demo.pk}/training/use/{{}}/".format
