@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from webapp.celery import RUN_JOB, app
-from webapp.jobs.models import Job, JobKind
+from webapp.jobs.models import Job, JobKind, Queue
 from webapp.wells.models import Project, Role
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,8 @@ def send(job: Job) -> bool:
 
 
 def may_control(user: User, job: Job) -> bool:
-    return job.created_by_id == user.pk or job.project.allows(user, Role.FIELD)
+    is_own_click = job.queue == Queue.INTERACTIVE and job.created_by_id == user.pk
+    return is_own_click or job.project.allows(user, _controlling_role(job))
 
 
 def cancel(user: User, job: Job) -> None:
@@ -77,4 +78,8 @@ def requeue(jobs: QuerySet[Job], **changes: Any) -> int:
 
 def _require_control(user: User, job: Job) -> None:
     if not may_control(user, job):
-        job.project.require(user, Role.FIELD)
+        job.project.require(user, _controlling_role(job))
+
+
+def _controlling_role(job: Job) -> Role:
+    return Role.ENGINEER if job.queue == Queue.TRAINING else Role.FIELD
