@@ -22,7 +22,8 @@ def signed_in(site):
         browser = playwright.chromium.launch(
             executable_path=program("chromium", "chromium-browser", "google-chrome")
         )
-        context = browser.new_context(base_url=site.url, viewport={"width": 1280, "height": 900})
+        window = {"base_url": site.url, "viewport": {"width": 1280, "height": 900}}
+        context = browser.new_context(**window)
         context.set_default_timeout(90_000)
         page = context.new_page()
         page.goto("/")
@@ -33,21 +34,24 @@ def signed_in(site):
         page.get_by_label("Password confirmation").fill(PASSWORD)
         page.get_by_role("button", name="Create admin").click()
         expect(page.get_by_role("heading", name="Projects")).to_be_visible()
-        page.close()
-        yield context
+        session = context.storage_state()
+        context.close()
+        yield lambda: browser.new_context(storage_state=session, **window)
         browser.close()
 
 
 @pytest.fixture
 def page(signed_in, site):
     """A tab that fails its test on any console error, or any request to another site."""
-    page = signed_in.new_page()
+    context = signed_in()
+    context.set_default_timeout(90_000)
+    page = context.new_page()
     faults = []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda r: r.url.startswith((site.url, "data:", "blob:")) or faults.append(r.url))
     yield page
-    page.close()
+    context.close()  # closing only the page can hang if it is navigating
     assert faults == []
 
 

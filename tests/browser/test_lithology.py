@@ -55,7 +55,6 @@ def test_from_a_log_and_a_cuttings_table_to_a_model_a_depth_track_and_a_las_file
     with page.expect_download() as download:
         page.get_by_role("link", name="Export LAS").click()
     las = lasio.read(download.value.path())
-    page.get_by_role("button", name="Field").click()  # as the other tests expect
 
     def named(curve, depth):
         return las.params[f"LITH{las[curve][abs(las.index - depth).argmin()]:.0f}"].value

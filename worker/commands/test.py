@@ -10,4 +10,5 @@ def main(argv: list[str]) -> int:
     if not (checkout / "tests" / "settings.py").is_file():
         sys.exit("The tests are not installed with Wellread. Run `python3 manage.py test` in a checkout.")
     os.chdir(checkout)
-    os.execv(sys.executable, [sys.executable, "-m", "pytest", *argv])
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.execv(sys.executable, [sys.executable, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *argv])
