@@ -28,6 +28,7 @@ def test_a_log_zooms_to_its_samples_and_a_zone_opens_labelling(page, new_well, s
     expect(page.locator("#spectrum .xtick").first).not_to_have_text("0")
 
     page.get_by_role("button", name="Whole log").click()
+    page.locator("#waveform").scroll_into_view_if_needed()  # plots far off screen wait until they are near
     expect(page.locator("#waveform .scatterlayer .point")).to_have_count(0)
     page.get_by_role("link", name="Label the zone from").last.click()
     expect(page).to_have_url(re.compile(r"/depth/\?start_s=(9\.\d+|10\.?\d*)&end_s=20$"))
