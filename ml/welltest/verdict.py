@@ -164,29 +164,30 @@ def _rivalled(ranked: list[Ranked], points: Points, test: WellTest) -> Finding |
         return None
     rivals = [entry for entry in others[:3] if entry.probability >= RIVAL] or others[:1]
     chances = [f"{_named(entry.fit.model)} ({entry.probability:.0%})" for entry in (first, *rivals)]
-    return "ambiguous", (
-        f"The data leave more than one model open: {listed(chances)}.",
-        *(_separation(first.fit, rival.fit, points, test) for rival in rivals),
-    )
+    factors = [(_separation(first.fit, rival.fit, points), _named(rival.fit.model)) for rival in rivals]
+    period = "shut-in" if test.kind in ("buildup", "falloff") else "flow"
+    sentences = [f"The data leave more than one model open: {listed(chances)}."]
+    sentences += [
+        f"A {period} of about {_hours(factor * points.duration)}, {factor:g} times as long, would tell it "
+        f"from {name}."
+        for factor, name in factors
+        if factor
+    ]
+    if alike := [name for factor, name in factors if not factor]:
+        sentences.append(
+            f"A longer {period} would not tell it from {listed(alike)}. Use what is known of the "
+            "well and the geology, or record the early pressures more closely."
+        )
+    return "ambiguous", tuple(sentences)
 
 
-def _separation(first: Fit, rival: Fit, points: Points, test: WellTest) -> str:
-    """Carry both fits forward until their derivatives part."""
+def _separation(first: Fit, rival: Fit, points: Points) -> float | None:
+    """How many times longer the period must last for the two fits' derivatives to part, if they ever do."""
     times = np.outer(EXTENSIONS, [0.8, 1.0]).ravel()
     one, other = (np.diff(fitted_change(f.model, f.shape, points.steps, times))[::2] for f in (first, rival))
     visible = 0.05 * 0.11 * math.exp(first.shape["amplitude"]) + points.noise / math.sqrt(points.readings[-1])
     apart = np.abs(one - other) > np.maximum(SEPARATED * np.maximum(np.abs(one), np.abs(other)), visible)
-    period = "shut-in" if test.kind in ("buildup", "falloff") else "flow"
-    if not apart.any():
-        return (
-            f"A longer {period} would not tell it from {_named(rival.model)}. Use what is known of the "
-            "well and the geology, or record the early pressures more closely."
-        )
-    factor = EXTENSIONS[int(apart.argmax())]
-    return (
-        f"A {period} of about {_hours(factor * points.duration)}, {factor:g} times as long, would tell it "
-        f"from {_named(rival.model)}."
-    )
+    return float(EXTENSIONS[int(apart.argmax())]) if apart.any() else None
 
 
 def _unknown_flow(model: Model, test: WellTest) -> Finding | None:
