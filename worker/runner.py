@@ -53,8 +53,12 @@ class Attempt:
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
-        """The transaction for the job's result, which commits together with its final state."""
+        """The transaction for the job's result, which commits together with its final state.
+
+        It holds the project's lock, which must come before the job's row or two writers could deadlock.
+        """
         with transaction.atomic():
+            self.job.project.lock()
             self._update(state=Job.State.DONE, fraction=1, step="", finished=Now())
             yield
 

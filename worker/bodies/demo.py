@@ -1,7 +1,6 @@
 """Fills the demo project with files from the simulators, uploaded as a user's would be."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from ml.lithology.demo import LEAD_IN_S, DemoLog, demo_logs
 from ml.welltest.demo import demo_records
@@ -30,15 +29,13 @@ def fill_demo(attempt: Attempt) -> None:
             (log.file_name, log.content, log.description),
         )
     ]
-    with transaction.atomic():
-        job.project.lock()
-        with attempt.finishing():
-            uploads = {}
-            for well_name, file_name, stored, inputs, note in files:
-                well, _ = job.project.wells.get_or_create(name=well_name)
-                uploads[file_name], _ = add_upload(job.created_by, well, file_name, stored, inputs, note)
-            for log in logs:
-                _tie_and_label(job.created_by, log, uploads)
+    with attempt.finishing():
+        uploads = {}
+        for well_name, file_name, stored, inputs, note in files:
+            well, _ = job.project.wells.get_or_create(name=well_name)
+            uploads[file_name], _ = add_upload(job.created_by, well, file_name, stored, inputs, note)
+        for log in logs:
+            _tie_and_label(job.created_by, log, uploads)
 
 
 def _tie_and_label(user: User, log: DemoLog, uploads: dict[str, Upload]) -> None:

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from django.db import transaction
-
 from ml.formats.reading import Reading, Vibration
 from ml.lithology.classification import classify
 from ml.lithology.explanation import explain
@@ -57,13 +55,11 @@ def name_rock(attempt: Attempt) -> None:
     revision = Revision.objects.get(pk=attempt.job.arguments["revision"])
     version = ModelVersion.objects.get(pk=attempt.job.arguments["version"])
     prediction = _predict(revision, version, attempt.job, attempt.progress)
-    with transaction.atomic():
-        attempt.job.project.lock()
-        with attempt.finishing():
-            if version == project_model(attempt.job.project) and not is_named_by(revision, version):
-                prediction.supersedes = standing_prediction(revision)
-                prediction.save()
-                restate(attempt.job.created_by, revision.upload)  # it may just have been tied
+    with attempt.finishing():
+        if version == project_model(attempt.job.project) and not is_named_by(revision, version):
+            prediction.supersedes = standing_prediction(revision)
+            prediction.save()
+            restate(attempt.job.created_by, revision.upload)  # it may just have been tied
 
 
 def preview_lithology(attempt: Attempt) -> None:

@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
 
 from ml.errors import InputError
 from ml.lithology.blocks import grouped_examples, holds_out_wells
@@ -34,9 +33,7 @@ def train_lithology(attempt: Attempt) -> None:
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR / "incoming") as scratch:
         path = Path(scratch, "model.safetensors")
         train_model(grouped_examples(labelled, options.window_s), options, path, attempt.progress)
-        with transaction.atomic():
-            project.lock()
-            with attempt.finishing():
-                version = keep_model("lithology", path, project, grouped_by_wells=holds_out_wells(labelled))
-                if not version.weakness and project.allows(job.created_by, Role.ENGINEER):
-                    use_model(job.created_by, project, version)
+        with attempt.finishing():
+            version = keep_model("lithology", path, project, grouped_by_wells=holds_out_wells(labelled))
+            if not version.weakness and project.allows(job.created_by, Role.ENGINEER):
+                use_model(job.created_by, project, version)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from django.db import transaction
-
 from ml.formats.reading import Kind, Reading
 from ml.types import Progress, part_of
 from webapp.predictions.models import Prediction
@@ -30,13 +28,11 @@ def analyse_upload(attempt: Attempt) -> None:
         upload.update(asked=revision.upload.asked)
     analyse = None if revision.needs_input else ANALYSERS.get(reading.summary.kind)
     predictions = analyse(revision, reading, part_of(attempt.progress, 0.3, 1)) if analyse else []
-    with transaction.atomic():
-        attempt.job.project.lock()
-        with attempt.finishing():
-            Prediction.objects.bulk_create(predictions)
-            if not revision.needs_input:
-                read_as_before = upload.filter(analysed__reading_key=revision.reading_key).exists()
-                upload.update(analysed=revision)
-                if not read_as_before:
-                    rerun_users_of(revision)
-                follow_reading(revision, read_as_before)
+    with attempt.finishing():
+        Prediction.objects.bulk_create(predictions)
+        if not revision.needs_input:
+            read_as_before = upload.filter(analysed__reading_key=revision.reading_key).exists()
+            upload.update(analysed=revision)
+            if not read_as_before:
+                rerun_users_of(revision)
+            follow_reading(revision, read_as_before)

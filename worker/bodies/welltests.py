@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from ml.errors import InputError
 from ml.formats.inputs import Inputs
@@ -95,16 +94,15 @@ def refit_period(attempt: Attempt) -> None:
     run = Run.of(old.revision, load_reading(old.revision.reading_folder), attempt.job.created_by)
     attempt.progress(0.3, "Fitting the models")
     new = run.adjusted(analysis_of(old).found, ADJUSTMENTS.validate_python(refit.adjustments), old)
-    with transaction.atomic():
-        hold_current(old)  # the project's lock comes before the job's row, or two writers could deadlock
-        with attempt.finishing():
-            new.save()
+    with attempt.finishing():
+        hold_current(old)
+        new.save()
 
 
 def _standing(revision: Revision) -> list[Prediction]:
-    """What this revision's results will replace. A retry of an overtaken revision replaces nothing."""
-    analysed = Revision.objects.filter(pk=revision.upload.analysed_id or 0, number__lt=revision.number)
-    return list(Prediction.objects.filter(revision__in=analysed, successor=None).order_by("pk"))
+    """What this revision's results will replace."""
+    analysed = revision.upload.analysed
+    return list(analysed.predictions.filter(successor=None).order_by("pk")) if analysed else []
 
 
 def _found(run: Run, is_marked: bool, progress: Progress) -> tuple[Analysis, ...]:
