@@ -4,8 +4,11 @@ import os
 import secrets
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from django.conf import settings
 
 
 def data_folder() -> Path:
@@ -29,6 +32,21 @@ def secret_in(path: Path) -> str:
             os.fsync(draft.fileno())
             os.link(draft.name, path)
     return path.read_text().strip()
+
+
+@contextmanager
+def whole_folder(target: Path) -> Iterator[Path]:
+    """A draft to fill, which then appears as `target` whole or not at all, and is safely on disk."""
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR / "incoming") as scratch:
+        draft = Path(scratch, "draft")
+        draft.mkdir()
+        yield draft
+        for path in (*draft.iterdir(), draft):
+            sync(path)
+        with suppress(OSError):  # another process made the same one first
+            draft.rename(target)
+    sync(target)
+    sync(target.parent)
 
 
 def sync(path: Path) -> None:

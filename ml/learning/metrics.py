@@ -55,6 +55,11 @@ class Confusion:
         """The well-test paper's Score: the square of the mean F1."""
         return self._macro(self.f1) ** 2
 
+    def scores(self) -> dict[str, float]:
+        """The figures that the commands print, by their names in JSON."""
+        names = ("accuracy", "score", "macro_precision", "macro_recall")
+        return {name: getattr(self, name) for name in names}
+
     def _macro(self, per_class: Floats) -> float:
         return float(per_class[self.support > 0].mean())
 

@@ -1,6 +1,7 @@
 """Asking for work. Every change of state is a conditional UPDATE, so racing requests are harmless."""
 
 import logging
+from collections.abc import Iterable
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -59,9 +60,12 @@ def cancel(user: User, job: Job) -> None:
 
 def retry(user: User, job: Job) -> None:
     _require_control(user, job)
-    if requeue(
-        Job.objects.filter(pk=job.pk, state__in=Job.STOPPED), crashes=0, send_after=Now() + RESEND_AFTER
-    ):
+    run_again(job, Job.STOPPED)
+
+
+def run_again(job: Job, states: Iterable[Job.State]) -> None:
+    """Queue a job afresh if it is in one of these states, and send it on commit."""
+    if requeue(Job.objects.filter(pk=job.pk, state__in=states), crashes=0, send_after=Now() + RESEND_AFTER):
         transaction.on_commit(partial(send, job))
 
 

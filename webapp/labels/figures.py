@@ -14,6 +14,7 @@ from ml.lithology.labelling import Span
 from ml.types import Floats
 from webapp.lithology.palette import Fill
 from webapp.plots import BLUE, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
+from webapp.vibration.panels import frequency_unit
 
 HEIGHT = 720
 TOTAL_WIDTH = 7.75  # in widths of the labels' track; the spectrogram takes what the others leave
@@ -152,7 +153,7 @@ def _spectrogram(log: DepthLog, spectrum: Spectrum, width: float) -> _Track:
     breaks = np.flatnonzero(top[1:] - base[:-1] > base[:-1] - top[:-1]) + 1
     edges = np.r_[np.insert(top, breaks, base[breaks - 1]), base[-1:]]
     low, high = np.percentile(power.compressed(), [2, 99.5]) if power.count() else (0, 1)
-    scale, unit = (1000, "kHz") if spectrum.frequency_hz[-1] >= 2000 else (1, "Hz")
+    scale, unit = frequency_unit(spectrum.frequency_hz)
     image = go.Heatmap(
         x=spectrum.frequency_hz / scale,
         y=log.depth_unit.from_si(edges),

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from datetime import timedelta
-from functools import partial
 
 import numpy as np
 from django.contrib.auth.models import User
@@ -15,7 +14,7 @@ from ml.formats.limits import MAX_FILE_BYTES
 from ml.types import Floats
 from webapp.data_folder import sync
 from webapp.jobs.models import Job, JobKind, Queue
-from webapp.jobs.services import RESEND_AFTER, requeue, send, submit
+from webapp.jobs.services import run_again, submit
 from webapp.live import signal
 from webapp.live.models import Feed
 from webapp.training.services import project_model
@@ -87,12 +86,8 @@ def wake_naming(user: User, feed: Feed) -> None:
     """One job serves the whole feed, and runs again whenever there is more to name."""
     if feed.naming is None:
         feed.naming = submit(NAME_LIVE_ROCK, feed.well.project, user, feed.name)
-    elif requeue(
-        Job.objects.filter(pk=feed.naming.pk, state=Job.State.DONE),
-        crashes=0,
-        send_after=Now() + RESEND_AFTER,
-    ):
-        transaction.on_commit(partial(send, feed.naming))
+    else:
+        run_again(feed.naming, [Job.State.DONE])
 
 
 def _frames(feed: Feed, start: int, samples: Floats) -> bytes:

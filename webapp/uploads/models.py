@@ -94,9 +94,9 @@ class Revision(InProject):
         return "needs-input" if self.needs_input and not self.job.is_active else self.job.state
 
 
-def with_revisions() -> "models.Prefetch[Any]":
+def with_revisions(through: str = "") -> "models.Prefetch[Any]":
     """Each revision and its job in one query, since a job can end between two."""
-    return models.Prefetch("revisions", Revision.objects.select_related("job__created_by"))
+    return models.Prefetch(f"{through}revisions", Revision.objects.select_related("job__created_by"))
 
 
 class RememberedAnswer(models.Model):

@@ -1,14 +1,10 @@
 """A reading's survey. It lies in the reading's folder, so revisions that read a file alike share one."""
 
-import tempfile
-from contextlib import suppress
 from pathlib import Path
-
-from django.conf import settings
 
 from ml.types import Progress, no_progress
 from ml.vibration.survey import VERSION, Survey, load_survey, save_survey
-from webapp.data_folder import sync
+from webapp.data_folder import whole_folder
 from webapp.lithology.services import log_of
 from webapp.uploads.models import Revision
 
@@ -17,16 +13,8 @@ def make_survey(revision: Revision, progress: Progress) -> None:
     """It appears whole or not at all, and follows from the reading alone, so any worker may write it."""
     if _folder(revision).exists():
         return
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR / "incoming") as scratch:
-        draft = Path(scratch, "survey")
-        draft.mkdir()
+    with whole_folder(_folder(revision)) as draft:
         save_survey(log_of(revision), draft, progress)
-        for path in (*draft.iterdir(), draft):
-            sync(path)
-        with suppress(OSError):  # another worker was first
-            draft.rename(_folder(revision))
-    sync(_folder(revision))
-    sync(revision.reading_folder)
 
 
 def survey_of(revision: Revision) -> Survey:

@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +17,7 @@ from ml.formats.read import open_reading
 from ml.formats.reading import Gauge, Rates, Reading, Summary
 from ml.formats.store import VERSION, load_reading, save_reading
 from ml.types import Progress, no_progress, part_of
-from webapp.data_folder import sync
+from webapp.data_folder import whole_folder
 from webapp.uploads.models import Revision, Upload
 from webapp.uploads.services import rates_upload
 
@@ -78,18 +76,10 @@ def _stored_reading(upload: Upload, inputs: Mapping[str, Any], progress: Progres
     if folder.exists():
         return folder
     with (
-        tempfile.TemporaryDirectory(dir=settings.DATA_DIR / "incoming") as scratch,
+        whole_folder(folder) as draft,
         open_reading(
             upload.path, parse_inputs(choices), name=upload.name, progress=part_of(progress, 0, 0.7)
         ) as new,
     ):
-        draft = Path(scratch, "reading")
-        draft.mkdir()
         save_reading(new, draft, part_of(progress, 0.7, 1))
-        for path in (*draft.iterdir(), draft):
-            sync(path)
-        with suppress(OSError):  # another worker stored the same reading first
-            draft.rename(folder)
-    sync(folder)
-    sync(folder.parent)
     return folder

@@ -32,11 +32,7 @@ def main(argv: list[str]) -> int:
         confusion = outcome.confusion
         if arguments.json:
             sizes = {name: getattr(outcome, name) for name in ("network", "weights", "training_samples")}
-            scores = {
-                name: getattr(confusion, name)
-                for name in ("accuracy", "score", "macro_precision", "macro_recall")
-            }
-            print(json.dumps(sizes | scores))
+            print(json.dumps(sizes | confusion.scores()))
         else:
             print(
                 f"{outcome.network}, {outcome.weights:,} weights: accuracy {confusion.accuracy:.1%}, "

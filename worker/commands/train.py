@@ -84,10 +84,7 @@ def _scores(evaluation: Evaluation) -> dict[str, Any]:
     confusion = evaluation.confusion
     return {
         "balanced_accuracy": confusion.macro_recall,
-        **{
-            name: getattr(confusion, name)
-            for name in ("accuracy", "score", "macro_precision", "macro_recall")
-        },
+        **confusion.scores(),
         "method": evaluation.method,
     }
 

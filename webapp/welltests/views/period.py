@@ -16,6 +16,7 @@ from webapp.http import SignedInRequest
 from webapp.predictions.models import Prediction
 from webapp.training.models import Task
 from webapp.uploads.forms import PropertiesForm
+from webapp.uploads.models import with_revisions
 from webapp.wells.models import Role
 from webapp.welltests import services, tables
 from webapp.welltests.figures.history import history
@@ -145,5 +146,5 @@ def _visible(request: SignedInRequest, pk: int) -> Prediction:
         "revision__upload__well__project", "model_version"
     )
     return get_object_or_404(
-        predictions.prefetch_related("revision__upload__revisions__job"), task=Task.WELLTEST, pk=pk
+        predictions.prefetch_related(with_revisions("revision__upload__")), task=Task.WELLTEST, pk=pk
     )
